@@ -1,0 +1,1 @@
+"""The corpus, rulebooks, equipment and trained models that ship with Tutee."""

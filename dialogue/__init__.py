@@ -1,0 +1,1 @@
+"""The agent that learns a game by talking, and the `tutee` command."""

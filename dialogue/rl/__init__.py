@@ -1,0 +1,1 @@
+"""Reinforcement-learning parts shared by the dialogue policies and the naming game."""

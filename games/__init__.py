@@ -1,0 +1,1 @@
+"""Equipment, boards, rulebooks, the game tree, search and drawing."""

@@ -1,0 +1,1 @@
+"""The meaning language, corpora, and the models that read and write English."""
