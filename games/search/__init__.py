@@ -1,0 +1,1 @@
+"""One alpha-beta search for every rulebook and equipment: bitboards under Numba."""
