@@ -1,0 +1,18 @@
+"""The one error that the naming game raises for bad input."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Settings, a file or a rule that cannot be used; the message says why in one line."""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """Describe a misspelt name, with the nearest valid one."""
+    names = sorted(known)
+    if not names:
+        return InputError(f"unknown {kind} {name!r}: there are none here")
+    nearest = difflib.get_close_matches(name.lower(), names, n=1)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+    return InputError(f"unknown {kind} {name!r}: {hint}")

@@ -1,0 +1,157 @@
+"""Algorithm 1 of Leung et al. (2025), compiled for one learner and one partner rule."""
+
+import contextlib
+import functools
+import hashlib
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from dialogue.rl import boltzmann, values
+from naming_game.metrics import Tally, record_lexicon, write_measures
+from naming_game.network import Network
+from naming_game.rules import Floats, Indices, Labels, Learner, PartnerRule, compilable, draw_below
+from naming_game.rules import lean
+
+REMEMBERED_ITERATIONS = 10  # the paper's graph of recent choices (Section 4.2)
+PACKAGE = Path(__file__).parent
+
+
+class Streams(NamedTuple):
+    """Separate generators, so that drawing an iteration's games ahead changes no draw."""
+
+    partners: np.random.Generator
+    deals: np.random.Generator  # who speaks, and of what
+    learner: np.random.Generator
+
+
+class Workspace(NamedTuple):
+    """The arrays that the kernel works in, since it makes none of its own."""
+
+    recent_partners: Indices  # (REMEMBERED_ITERATIONS, agents), a ring
+    slots: Indices  # (agents,)
+    deals: Indices  # (agents,): 2 × the concept, plus 1 if the partner speaks
+    rewards: Floats  # (agents,)
+    lexicon: Labels  # (2, concepts)
+    scratch: Indices  # (4 × max(agents, concepts),)
+    games: NDArray[np.int64]  # (2,): played and won since the last measurement
+
+
+def empty_workspace(agents: int, concepts: int) -> Workspace:
+    """Make the workspace of a population that has not played yet."""
+    return Workspace(
+        recent_partners=np.zeros((REMEMBERED_ITERATIONS, agents), dtype=np.int32),
+        slots=np.zeros(agents, dtype=np.int32),
+        deals=np.zeros(agents, dtype=np.int32),
+        rewards=np.zeros(agents),
+        lexicon=np.zeros((2, concepts), dtype=np.int16),
+        scratch=np.zeros(4 * max(agents, concepts), dtype=np.int32),
+        games=np.zeros(2, dtype=np.int64),
+    )
+
+
+@lean
+def _checked(choice: int, count: int) -> int:
+    if not 0 <= choice < count:
+        raise IndexError("it chose a word, a concept or a slot that does not exist")
+    return choice
+
+
+@lean
+def _no_topic(state: Any, agent: int, partner: int, rng: np.random.Generator) -> int:
+    return 0
+
+
+@functools.cache
+def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> Callable[..., None]:
+    """Build the game loop around these rules' hooks. Numba compiles it at the first call."""
+    speak, listen = compilable(learner.speak), compilable(learner.listen)
+    learn, lexicon = compilable(learner.learn), compilable(learner.lexicon)
+    choose_topic = compilable(learner.choose_topic if choose_topics else _no_topic)
+    choose_partner, rate_partner = compilable(rule.choose), compilable(rule.learn)
+
+    def play(
+        minds: Any,
+        preferences: Any,
+        network: Network,
+        streams: Streams,
+        work: Workspace,
+        tally: Tally,
+        start: int,
+        stops: NDArray[np.int64],
+        rows: Floats,
+    ) -> None:
+        """Play from iteration `start`, and measure at each stop for which `rows` has a row."""
+        agents, concepts = tally.words.shape
+        for index, stop in enumerate(stops):
+            won = 0
+            for iteration in range(start, stop):
+                # Three short loops run faster than one long one: the steps of the first and
+                # the last do not wait for one another, so the processor overlaps them.
+                partners = work.recent_partners[iteration % REMEMBERED_ITERATIONS]
+                for agent in range(agents):
+                    degree = network.degrees[agent]
+                    slot = choose_partner(preferences, agent, degree, streams.partners)
+                    work.slots[agent] = _checked(slot, degree)
+                    partners[agent] = network.neighbours[agent, slot]
+                    work.deals[agent] = draw_below(2 * concepts, streams.deals)
+
+                for agent in range(agents):
+                    partner, deal = np.int64(np.uint32(partners[agent])), np.int64(np.uint32(work.deals[agent]))
+                    speaker = partner if deal % 2 else agent
+                    listener = agent + partner - speaker
+                    concept = deal // 2
+                    if choose_topics:
+                        topic = choose_topic(minds, speaker, listener, streams.learner)
+                        concept = _checked(topic, concepts)
+                    word = _checked(speak(minds, speaker, concept, streams.learner), concepts)
+                    guess = _checked(listen(minds, listener, word, streams.learner), concepts)
+                    success = guess == concept
+                    learn(minds, speaker, listener, concept, word, success, True)
+                    learn(minds, listener, speaker, guess, word, success, False)
+                    work.rewards[agent] = 1.0 if success else -1.0
+                    won += success
+
+                for agent in range(agents):
+                    rate_partner(preferences, agent, np.int64(np.uint32(work.slots[agent])), work.rewards[agent])
+
+            work.games[0] += (stop - start) * agents
+            work.games[1] += won
+            start = stop
+            if index < len(rows):
+                for agent in range(agents):
+                    lexicon(minds, agent, work.lexicon[0], work.lexicon[1])
+                    record_lexicon(tally, network, agent, work.lexicon[0], work.lexicon[1])
+                write_measures(tally, work.games[1] / work.games[0], work.scratch, rows[index])
+                work.games[:] = 0
+
+    hooks = [speak, listen, learn, lexicon, choose_topic, choose_partner, rate_partner]
+    return _compile(play, hooks)
+
+
+def _compile(play: Callable[..., None], hooks: list[Callable[..., Any]]) -> Callable[..., None]:
+    """Compile the loop, keeping the machine code on disk when every hook is built in.
+
+    Numba's cache notices edits to this file alone. So the loop is named after all the source
+    that goes into it; and a user's rule, which may read anything, is compiled afresh.
+    """
+    options = {"_nrt": False, "error_model": "numpy", "nogil": True}
+    if all(Path(hook.__code__.co_filename).parent == PACKAGE for hook in hooks):
+        names = " ".join(f"{hook.__module__}.{hook.__name__}" for hook in hooks)
+        play.__qualname__ = f"play_{hashlib.sha256(names.encode() + _source()).hexdigest()[:16]}"
+        # Numba raises this when neither the install nor the user's cache folder is writable.
+        with contextlib.suppress(RuntimeError):
+            cached: Callable[..., None] = numba.njit(cache=True, **options)(play)
+            return cached
+    fresh: Callable[..., None] = numba.njit(**options)(play)
+    return fresh
+
+
+def _source() -> bytes:
+    shared = [Path(inspect.getfile(module)) for module in (boltzmann, values)]
+    return b"".join(path.read_bytes() for path in [*sorted(PACKAGE.glob("*.py")), *shared])
