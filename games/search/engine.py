@@ -165,7 +165,7 @@ class Search:
         root["next"], root["end"], root["scouting"] = 0, len(codes), 0
         ply = 0
         while ply != FINISHED and (share := until - budget.spent()) > 0:
-            ply, nodes = self._advance(ply, int(min(self._slice, share * budget.max_nodes + 1)))
+            ply, nodes = self._advance(ply, math.ceil(min(self._slice, share * budget.max_nodes)))
             budget.nodes += nodes
         if root["best_move"] != NO_MOVE:
             moves.insert(0, moves.pop(codes.index(root["best_move"])))

@@ -8,8 +8,10 @@ from games.search.bits import count_bits, helper, lowest_bit, without_lowest
 from games.search.layout import LOSES, PROVED, WINS, Array, Record
 
 # What the estimate counts: open wins that lack three pieces and two; of the latter, those that
-# lack only lucky cells; threats; threats on lucky cells; and cells that a losing pattern forbids.
-LACKS_THREE, LACKS_TWO, LACKS_LUCKY, THREAT, LUCKY_THREAT, FORBIDDEN = 4, 12, 8, 25, 70, -20
+# lack only lucky cells; threats; threats on lucky cells; cells that a losing pattern forbids; and
+# being the one to move. All but FORBIDDEN come from a regression on solved positions.
+LACKS_THREE, LACKS_TWO, LACKS_LUCKY, THREAT, LUCKY_THREAT = 5, 13, 22, 30, 62
+FORBIDDEN, TO_MOVE = -20, 30
 
 
 @helper
@@ -59,7 +61,8 @@ def above(rules: Record, cells: int) -> int:
 def prospects(rules: Record, families: Array, frame: Record, player: int) -> int:
     """How near a player is to the wins that are still open to them."""
     own, empty = frame.planes[player], ~frame.occupied
-    lucky = rules.lucky_cells[player]
+    # Whoever moves last can wait; the other player needs a threat on a cell that falls to them.
+    lucky = rules.lucky_cells[player] & ~rules.last_rows
     # Play never gets past the opponent's threat on a cell that will fall to them.
     theirs = frame.threats[1 - player] & empty
     blocked = frame.planes[1 - player] | above(rules, theirs & rules.lucky_cells[1 - player])
@@ -91,7 +94,7 @@ def prospects(rules: Record, families: Array, frame: Record, player: int) -> int
 @helper
 def estimate(rules: Record, families: Array, frame: Record) -> int:
     """A score for the player to move, with owned pieces. It never reads as a proof."""
-    score = 0
+    score = TO_MOVE
     for player in range(2):
         worth = prospects(rules, families, frame, player)
         score += worth if player == frame.player else -worth
