@@ -9,14 +9,14 @@ from games.drawing import letters, piece_code
 from games.equipment import Equipment
 from games.errors import AmbiguousMoveError, IllegalMoveError, InputError, UnreadableMoveError
 from games.files import quoted
-from games.grid import cells_of
+from games.grid import Grid, cells_of
 from games.position import Move, Position
 
 _MAX_LENGTH = 200
 _TOKEN = re.compile(r"[a-z][0-9]{1,3}|[a-z]+|[0-9]{1,3}|[^\s,.!>@:'-]")
-_FILLERS = frozenset(
-    "and at cell col column drop from give go i in into it ll move my on one onto piece place "
-    "play please put size take the to you".split()
+_FILLER = re.compile(
+    "and|at|cell|col|column|drop|from|give|go|in|into|it|ll|move|my|on|one|onto|piece|place|play"
+    "|please|put|size|take|the|to|you"
 )
 
 
@@ -24,6 +24,7 @@ _FILLERS = frozenset(
 class _Wish:
     """What a text says about a move. It may leave things open."""
 
+    names: list[str] = field(default_factory=list)
     cells: list[int] = field(default_factory=list)
     column: int | None = None
     size: int | None = None
@@ -60,7 +61,7 @@ def move_help(position: Position) -> str:
     if not equipment.owned and position.held is None:
         return f"Type a piece and where it goes, such as {example}."
     if equipment.gravity:
-        return f"Type a column, a to {ascii_lowercase[grid.columns - 1]} or 1 to {grid.columns}."
+        return f"Type a column: {_columns(grid)}."
     return f"Type a cell, such as {example}."
 
 
@@ -93,48 +94,55 @@ def _code(equipment: Equipment, piece: int) -> str:
 
 
 def _read_wish(position: Position, text: str) -> _Wish:
-    wish = _Wish()
+    equipment, grid, wish = position.equipment, position.equipment.grid, _Wish()
     tokens = _TOKEN.findall(text.lower()) if len(text) <= _MAX_LENGTH else []
+    # "I" and "a" are words at the start of a sentence, and elsewhere columns or letters.
+    understood = all(
+        (token in ("i", "a") and number < len(tokens) and wish == _Wish())
+        or _take(equipment, token, wish)
+        for number, token in enumerate(tokens, start=1)
+    )
+    if not understood or wish == _Wish() or len(wish.names) > 1 + equipment.covers:
+        raise UnreadableMoveError(f"I can't read {quoted(text)} as a move. {move_help(position)}")
+    if wish.column is not None and not 0 <= wish.column < grid.columns:
+        raise IllegalMoveError(f"There is no such column: {_columns(grid)}.")
     try:
-        # "I" and "a" are words in a sentence, but columns or a piece's letters at its end.
-        understood = all(
-            (token in ("i", "a") and number < len(tokens) and wish == _Wish())
-            or _take(position.equipment, token, wish)
-            for number, token in enumerate(tokens, start=1)
-        )
+        wish.cells = [grid.cell(name) for name in wish.names]
     except InputError as error:
         raise IllegalMoveError(str(error)) from None
-    if not understood or wish == _Wish() or len(wish.cells) > 1 + position.equipment.covers:
-        raise UnreadableMoveError(f"I can't read {quoted(text)} as a move. {move_help(position)}")
     return wish
 
 
 def _take(equipment: Equipment, token: str, wish: _Wish) -> bool:
     """Add what one word says to the wish, and say whether it belongs in a move."""
-    grid = equipment.grid
-    by_letter = {letter.lower(): value for value, letter in letters(equipment).items()}
     is_number = token.isascii() and token.isdigit()
     is_letter = len(token) == 1 and token in ascii_lowercase
-    is_code = not equipment.owned and set(token) <= set(by_letter)
+    coded = _coded_values(equipment, token)
     if token[0].isalpha() and token[1:].isdigit():
-        wish.cells.append(grid.cell(token))
+        wish.names.append(token)
     elif is_number and equipment.covers and wish.size is None:
         wish.size = int(token) - 1
     elif not equipment.owned and equipment.property_of(token):
         wish.values.add(token)
-    elif is_code and not wish.values and len(token) == len(equipment.properties):
-        wish.values.update(by_letter[letter] for letter in token)
+    elif len(coded) == len(equipment.properties) and not wish.values:
+        wish.values |= coded
     elif equipment.gravity and wish.column is None and (is_number or is_letter):
         wish.column = int(token) - 1 if is_number else ascii_lowercase.index(token)
-        if not 0 <= wish.column < grid.columns:
-            raise InputError(f"There is no column {token}: the board has {grid.columns}.")
-    elif token in _FILLERS:
-        pass
-    elif is_code and len({equipment.property_of(by_letter[x]) for x in token}) == len(token):
-        wish.values.update(by_letter[letter] for letter in token)
-    else:
-        return False
+    elif not _FILLER.fullmatch(token):
+        wish.values |= coded
+        return bool(coded)
     return True
+
+
+def _coded_values(equipment: Equipment, token: str) -> set[str]:
+    """The values of a shared piece that a word's letters stand for; none if it is no code."""
+    values = {value for value, letter in letters(equipment).items() if letter.lower() in token}
+    is_code = len({equipment.property_of(value) for value in values}) == len(token)
+    return values if is_code and not equipment.owned else set()
+
+
+def _columns(grid: Grid) -> str:
+    return f"the columns are a to {ascii_lowercase[grid.columns - 1]}, or 1 to {grid.columns}"
 
 
 def _fits(position: Position, move: Move, wish: _Wish) -> bool:

@@ -98,4 +98,4 @@ def estimate(rules: Record, families: Array, frame: Record) -> int:
     for player in range(2):
         worth = prospects(rules, families, frame, player)
         score += worth if player == frame.player else -worth
-    return max(-PROVED // 2, min(PROVED // 2, score))
+    return int(max(-PROVED // 2, min(PROVED // 2, score)))

@@ -1,0 +1,101 @@
+"""`tutee play` and `tutee analyse`."""
+
+import json
+import math
+import sys
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from games.errors import InputError
+
+if TYPE_CHECKING:
+    from games.rulebook import Rulebook
+
+
+class Level(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+class Side(StrEnum):
+    PERSON = "person"
+    AGENT = "agent"
+
+
+Rules = Annotated[str, typer.Argument(help="A lesson, a rulebook, or the name of a standard game.")]
+Name = Annotated[str | None, typer.Option(help="Which rulebook, if RULES holds several.")]
+Seed = Annotated[int, typer.Option(help="Breaks ties between equally good moves.")]
+
+
+def play(
+    rules: Rules,
+    level: Annotated[
+        Level, typer.Option(case_sensitive=False, help="How hard the agent plays.")
+    ] = Level.MEDIUM,
+    first: Annotated[Side, typer.Option(case_sensitive=False, help="Who begins.")] = Side.PERSON,
+    name: Name = None,
+    seed: Seed = 0,
+) -> None:
+    """Play a game against the agent."""
+    from dialogue.table import game
+    from dialogue.terminal import Terminal
+
+    game.play(
+        _rulebook(rules, name), Terminal(), level=level, seed=seed, first=first == Side.PERSON
+    )
+
+
+def analyse(
+    rules: Rules,
+    seconds: Annotated[float, typer.Option(help="The time to spend on each game.")] = 1.0,
+    name: Name = None,
+    seed: Seed = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one object a line.")] = False,
+) -> None:
+    """Read a game a line from standard input, and give its status, best move and proved value.
+
+    Moves are divided by spaces, and written as in `tutee play`. An empty line is the empty board.
+    """
+    if not 0 < seconds < math.inf:
+        raise InputError(f"--seconds must be a number above 0, not {seconds:g}.")
+    rulebook = _rulebook(rules, name)
+
+    from dialogue.terminal import Terminal
+    from games.analysis import read_game, report, sentence
+    from games.search.engine import Search
+
+    terminal, search, problems = Terminal(), Search(rulebook), []
+    for number, line in enumerate(sys.stdin, start=1):
+        try:
+            position = read_game(search.referee, line.removeprefix("\ufeff"))
+        except InputError as error:
+            problems.append(f"Line {number}, {error}")
+            found, text = {"status": "error", "error": str(error)}, f"Error: {error}"
+        else:
+            found = report(search, position, seconds, seed)
+            text = sentence(found)
+        if as_json:
+            print(json.dumps(found), flush=True)
+        else:
+            terminal.say(text)
+    if problems:
+        more = f" ({len(problems)} lines have errors.)" if len(problems) > 1 else ""
+        raise InputError(problems[0] + more)
+
+
+def _rulebook(rules: str, name: str | None) -> "Rulebook":
+    from dialogue.knowledge import load_rules
+    from games.files import nearest, quoted
+
+    rulebooks = load_rules(rules)
+    names = [rulebook.name.lower() for rulebook in rulebooks]
+    if name is None and len(rulebooks) > 1:
+        raise InputError(
+            f"{rules} holds {len(rulebooks)} rulebooks. Choose one, as in --name {names[0]}."
+        )
+    if name is not None and name.lower() not in names:
+        raise InputError(f"{rules} has no rulebook {quoted(name)}.{nearest(name, names)}")
+    return rulebooks[names.index(name.lower()) if name else 0]
