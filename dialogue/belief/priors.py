@@ -1,0 +1,179 @@
+"""What the belief expects of a game before it hears anything. No shape is listed here.
+
+Most numbers come in pairs, one for each style of game: tidy, and irregular.
+"""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from math import comb
+
+import numpy as np
+
+from dialogue.belief.arrays import Floats, members
+from games.grid import Grid
+from nlu_nlg.mrl import places
+
+STYLES = np.array([0.65, 0.35])
+
+# How many unbroken lines, and how many other shapes, a game has; each further one is rarer still.
+_LINES = np.array([[0.03, 0.45], [0.955, 0.53], [0.015, 0.02]])
+_OTHERS = np.array([[0.63, 0.06], [0.345, 0.54], [0.022, 0.33], [0.003, 0.07]])
+_FURTHER = 0.2
+_SIZES = {2: 0.01, 3: 0.3, 4: 0.53, 5: 0.13}
+_POLYOMINOES = {2: 2, 3: 6, 4: 19, 5: 63, 6: 216}
+_SPREAD = {2: 0.1, 3: 0.57, 4: 0.3}
+_SYMMETRIC, _CONNECTED, _SCATTERED = np.array([[0.6, 0.04], [0.33, 0.36], [0.07, 0.6]])
+_SYMMETRIC_SHAPES = 3
+
+# The placements of a shape that is still unseen, for each cell of the board.
+_UNSEEN_SIZES = np.array([0.0, 0.25, 0.6, 1.4, 3.0])
+_UNSEEN_LINE = np.array([[0.0, 0.2, 0.45, 0.3, 0.05], [0.0, 0.2, 0.45, 0.3, 0.05]])
+_UNSEEN_OTHER = np.array([[0.25, 0.15, 0.35, 0.1, 0.15], [0.02, 0.15, 0.28, 0.33, 0.22]])
+
+ALL_PROPERTIES = 0.14
+SHAPE_HAS_OWN_PROPERTIES = 0.04
+FAMILY_HAS_OWN_PROPERTIES = 0.025
+
+# Exceptions, for one family alone and for all the families of a shape.
+OWN_REGULAR = np.array([0.05, 0.04])
+OWN_IRREGULAR = np.array([0.004, 0.07])
+SHARED_REGULAR = np.array([0.11, 0.08])
+SHARED_IRREGULAR = np.array([0.006, 0.3])
+ONE_PLACEMENT = 0.2
+
+DROP_RATES = np.array([0.08, 0.2, 0.4, 0.8])
+_DROP_WEIGHTS = (0.36, 0.36, 0.2, 0.08)
+# The chances that one property is dropped from a placement, and that one is added to it.
+_PAIR_RATES = ((0.1, 0.0), (0.3, 0.1))
+_PAIR_WEIGHTS = (0.2, 0.02)
+
+
+@cache
+def property_sets(count: int) -> Floats:
+    """The prior of each non-empty set of winning properties: any size is as likely as another."""
+    sizes = members(count)[1:].sum(axis=1)
+    prior: Floats = np.array([(1 - ALL_PROPERTIES) / count / comb(count, size) for size in sizes])
+    prior[-1] += ALL_PROPERTIES
+    return prior
+
+
+@cache
+def irregular_modes(count: int) -> tuple[Floats, Floats]:
+    """The ways in which placements may each depart from their family by chance.
+
+    Returns:
+        (mode,) priors, and (the placement's set, mode, the family's non-empty set) chances. The
+        first modes drop whole placements. The last gives every rulebook some probability.
+    """
+    held, same = members(count), np.eye(1 << count)[:, 1:]
+    absent = (np.arange(1 << count) == 0)[:, None]
+    chances = [(1 - rate) * same + rate * absent for rate in DROP_RATES]
+    weights = list(_DROP_WEIGHTS)
+    if count > 1:
+        for dropped, added in _PAIR_RATES:
+            kept = np.where(held[1:], 1 - dropped, added)
+            chances.append(np.where(held[:, None], kept, 1 - kept).prod(axis=2))
+        weights += _PAIR_WEIGHTS
+    return np.array(weights) / sum(weights), np.stack(chances, axis=1)
+
+
+@lru_cache(1 << 14)
+def is_line(grid: Grid, shape: int) -> bool:
+    return places.line_kind(grid, shape) is not None
+
+
+def spread(grid: Grid, cells: int) -> int:
+    """The side of the smallest square that holds some cells."""
+    return max(max(axis) - min(axis) for axis in zip(*grid.points(cells), strict=True)) + 1
+
+
+def _is_connected(grid: Grid, shape: int) -> bool:
+    left = set(grid.points(shape))
+    frontier = [left.pop()]
+    while frontier:
+        x, y = frontier.pop()
+        beside = left & {(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)}
+        left -= beside
+        frontier += beside
+    return not left
+
+
+@lru_cache(1 << 14)
+def shape_prior(grid: Grid, shape: int) -> Floats:
+    """(style,): how likely a shape is among lines, or among the rest. Simpler ones are likelier."""
+    size, turns = shape.bit_count(), len(grid.orientations(shape))
+    of_size = _SIZES.get(size, 0.02 * 0.5 ** abs(size - 6))
+    if is_line(grid, shape):
+        return np.full(2, of_size)
+    side = spread(grid, shape)
+    of_side = _SPREAD.get(side, 0.02 * 0.5 ** abs(side - 5))
+    prior = _SCATTERED * of_side * min(1.0, 1.5 * turns / comb(side * side, size))
+    if _is_connected(grid, shape):
+        prior = prior + _CONNECTED * turns / _POLYOMINOES.get(size, 2.5**size)
+    if turns == 1:
+        prior = prior + _SYMMETRIC / _SYMMETRIC_SHAPES
+    weighed: Floats = of_size * prior
+    return weighed
+
+
+def _count_prior(table: Floats, count: int) -> Floats:
+    """The prior of a count, times the orders in which that many shapes can be drawn."""
+    last = min(count, len(table) - 1)
+    prior: Floats = table[last] * _FURTHER ** (count - last) * np.prod(np.arange(1.0, count + 1))
+    return prior
+
+
+@lru_cache(1 << 12)
+def shapes_prior(grid: Grid, shapes: tuple[int, ...]) -> Floats:
+    """(style, unseen): the prior of these shapes, with none or one more of each `unseen_sizes`."""
+    lines = sum(is_line(grid, shape) for shape in shapes)
+    others = len(shapes) - lines
+
+    def counts(more_lines: int, more_others: int) -> Floats:
+        both = _count_prior(_LINES, lines + more_lines) * _count_prior(
+            _OTHERS, others + more_others
+        )
+        return both[:, None]
+
+    unseen = counts(1, 0) * _UNSEEN_LINE + counts(0, 1) * _UNSEEN_OTHER
+    seen = _product(shape_prior(grid, shape) for shape in shapes) * STYLES
+    return np.hstack([counts(0, 0), unseen]) * seen[:, None]
+
+
+def _product(factors: Iterable[Floats]) -> Floats:
+    product: Floats = np.prod([np.ones(2), *factors], axis=0)
+    return product
+
+
+@cache
+def unseen_sizes(grid: Grid) -> Floats:
+    """The numbers of placements that an unseen shape may have, after 0 for no such shape."""
+    return np.concatenate([[0.0], np.maximum(np.round(_UNSEEN_SIZES * grid.size), 1)])
+
+
+def orientation_prior(grid: Grid, orientations: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """A mixture over which orientations of a shape win, given that some do.
+
+    Returns:
+        (component, style) weights, and (component, orientation) chances of winning.
+    """
+    count = len(orientations)
+    slanted = np.array([grid.direction(cells) in ((1, 1), (-1, 1)) for cells in orientations])
+    parts: list[tuple[tuple[float, float], Floats]]
+    if count == 1:
+        parts = [((1.0, 1.0), np.ones(1))]
+    elif grid.direction(orientations[0]) and 0 < slanted.sum() < count:
+        parts = [
+            ((0.17, 0.17), np.ones(count)),
+            ((0.66, 0.7), np.full(count, 0.68)),
+            ((0.1, 0.08), np.where(slanted, 1.0, 0.7)),
+            ((0.07, 0.05), np.where(slanted, 0.0, 0.8)),
+        ]
+    else:
+        parts = [
+            ((0.8, 0.5), np.ones(count)),
+            ((0.14, 0.42), np.full(count, 0.63)),
+            ((0.06, 0.08), np.full(count, 0.2)),
+        ]
+    weights, chances = (np.array(column) for column in zip(*parts, strict=True))
+    return weights / (1 - (1 - chances).prod(axis=1))[:, None], chances

@@ -1,0 +1,340 @@
+"""The record's facts, put on the slots of one space."""
+
+from dataclasses import dataclass, field
+from math import log
+
+import numpy as np
+
+from dialogue.belief import crowds
+from dialogue.belief.arrays import Flags, Floats, members, overlaps, property_set
+from dialogue.belief.record import Entry, plain
+from dialogue.belief.shapes import Space
+from dialogue.belief.statements import CORRECTION, FIRM, IMPLIED, VAGUE, Statements, is_sweeping
+from dialogue.evidence import Board, Demonstration, Exhausted, Judged, Listed, Reviewed, Shown, Told
+from games.equipment import Equipment
+from games.rulebook import Win
+from nlu_nlg.mrl.grounding import Selection
+
+WRONG_ANSWER = 0.01
+WRONG_ITEM = 0.002
+WRONG_DEMONSTRATION = 1e-6
+REPEAT = 0.25
+BELIEVED = 0.5
+_CARELESS_YES = 2e-3
+_VAGUE_FAMILY = 1.2
+_NO_MORE_KINDS = 1.0
+_NO_MORE_SHAPES = 0.02
+
+
+@dataclass
+class Witness:
+    """A slot at which a demonstration may have its win.
+
+    Attributes:
+        weight: Its share among the demonstration's witnesses.
+        fresh, stale: (set,): how many of the wins that it could be were not, and were, shown before.
+    """
+
+    slot: int
+    properties: int
+    weight: float
+    fresh: Floats
+    stale: Floats
+
+
+@dataclass
+class Sighting:
+    """A demonstration, with its witnesses and the odds that it shows no win at all."""
+
+    demonstration: Demonstration
+    witnesses: list[Witness]
+    error: float
+
+
+@dataclass
+class Objection:
+    """A refused read-back: its pairs, how many more lie outside the space, and if one was named."""
+
+    read: Flags
+    outside: int
+    named: bool
+    doubt: float
+
+
+@dataclass
+class Counts:
+    """What the lists left out. Each omission of a win is likelier from a less informative teacher.
+
+    Attributes:
+        slots: (slot, set) omissions. families: (family, set) omissions of a whole orientation.
+        named: How many items were listed.
+        examples: The slots named as the one example of their orientation, with their properties.
+    """
+
+    slots: Floats
+    families: Floats
+    named: float = 0.0
+    examples: list[tuple[int, int]] = field(default_factory=list)
+
+
+class Tally:
+    """Takes in facts one at a time, in order.
+
+    Attributes:
+        slots, families: (slot, set) and (family, set) log likelihoods of the answers.
+        rest: (habit,) log likelihood of all that does not depend on the rulebook.
+        needs: Slots that the conclusions must hold, by one of a set of properties.
+        shown, told: (slot, property) pairs with direct evidence.
+        unseen: The likelihood of a further shape.
+        closed: The teacher has said that there is nothing more, and not gone back on it.
+        spoken: The teacher has stated rules, as no simulated partner does.
+    """
+
+    def __init__(self, space: Space, equipment: Equipment) -> None:
+        self.space, self.equipment = space, equipment
+        self.statements = Statements(space, equipment)
+        self.held = members(len(equipment.properties))
+        self._meets = overlaps(len(equipment.properties))
+        self.slots = np.zeros((len(space.cells), len(self.held)))
+        self.families = np.zeros((space.families, len(self.held)))
+        self.omitted = Counts(self.slots.copy(), self.families.copy())
+        self.rest = crowds.HABITS.copy()
+        self.sightings: list[Sighting] = []
+        self.objections: list[Objection] = []
+        self.needs: dict[tuple[int, int], None] = {}
+        self.shown, self.told = self._no_pairs(), self._no_pairs()
+        self.times_shown: dict[int, Floats] = {}
+        self.unseen = 1.0
+        self.closed = self.spoken = False
+        self._taken = 0
+
+    def catch_up(self, entries: list[Entry]) -> "Tally":
+        for fact, doubt, correction in entries[self._taken :]:
+            match fact:
+                case Shown(demonstration):
+                    self._see(demonstration, doubt)
+                case Judged(board, wins):
+                    self._judge(board, wins, _mixed(WRONG_ANSWER, doubt), doubt)
+                case Listed():
+                    self._list(fact, doubt)
+                case Told():
+                    self._tell(fact, doubt, correction)
+                case Reviewed():
+                    self._review(fact, doubt)
+                case Exhausted():
+                    self._exhaust(doubt)
+        self._taken = len(entries)
+        return self
+
+    def _no_pairs(self) -> Flags:
+        return np.zeros(self.statements.verdicts.shape, np.bool_)
+
+    def _pairs(self, slots: list[int], properties: int) -> Flags:
+        pairs = self._no_pairs()
+        pairs[slots] = self.held[properties]
+        return pairs
+
+    def _allow(self, slot: int, properties: int) -> None:
+        """Make room for a slot to win by one of some properties, if all of them were denied."""
+        if (self.statements.verdicts[slot, self.held[properties]] < 0).all():
+            self.statements.contradict(self._pairs([slot], properties), True)
+            self.closed = False
+
+    def _see(self, demonstration: Demonstration, doubt: float) -> None:
+        space, equipment = self.space, self.equipment
+        exact = space.slots.get(demonstration.cells)
+        if exact is not None and crowds.shared_on(demonstration, demonstration.cells, equipment):
+            slots = [exact]
+        else:
+            slots = space.inside(demonstration.cells)
+        found = []
+        for slot in slots:
+            cells = int(space.cells[slot])
+            if names := crowds.shared_on(demonstration, cells, equipment):
+                fit = crowds.fit(demonstration, cells, equipment)
+                found.append((slot, property_set(names, equipment), fit))
+        error = WRONG_DEMONSTRATION + 0.05 * doubt / (1.0001 - doubt)
+        best = max((fit for _, _, fit in found), key=lambda fit: fit[1], default=np.full(2, -10.0))
+        self.rest = self.rest + best
+        witnesses = [
+            self._witness(slot, properties, float(np.exp(fit[1] - best[1])), 1 / len(found))
+            for slot, properties, fit in found
+        ]
+        self.sightings.append(Sighting(demonstration, witnesses, error))
+        for one in witnesses:
+            self.shown[one.slot] |= self.held[one.properties]
+        if len(witnesses) == 1 and doubt <= BELIEVED:
+            self._allow(witnesses[0].slot, witnesses[0].properties)
+            self.needs[witnesses[0].slot, witnesses[0].properties] = None
+
+    def _witness(self, slot: int, properties: int, weight: float, share: float) -> Witness:
+        """Pieces may share several properties, so which win was shown is known only in part."""
+        could_be = self.held & self.held[properties]
+        before = self.times_shown.get(slot, np.zeros(self.held.shape))
+        fresh, stale = could_be * (1 - before), could_be * before
+        total = (fresh + REPEAT * stale).sum(axis=1, keepdims=True)
+        self.times_shown[slot] = before + share * fresh / np.maximum(total, 1e-9).clip(min=1)
+        return Witness(slot, properties, weight, fresh.sum(axis=1), stale.sum(axis=1))
+
+    def _judge(self, board: Board, wins: bool, error: float, doubt: float) -> None:
+        properties = property_set(board.shared, self.equipment)
+        slots = self.space.inside(board.cells) if properties else []
+        meets = self._meets[properties]
+        odds = log(error / (1 - error))
+        if not wins:
+            self.slots[slots] += odds * meets
+            if doubt <= BELIEVED:
+                self.statements.contradict(self._pairs(slots, properties), False)
+                self._forget_needs(self._pairs(slots, properties))
+            return
+        if board.cells in self.space.slots and properties:
+            slots = [self.space.slots[board.cells]]
+        if not slots:
+            self.rest = self.rest + odds
+        elif len(slots) == 1:
+            self.slots[slots[0]] += odds * ~meets
+            if doubt <= BELIEVED:
+                self._allow(slots[0], properties)
+                self.told[slots[0]] |= self.held[properties]
+
+    def _list(self, listed: Listed, doubt: float) -> None:
+        space, omitted = self.space, self.omitted
+        meets = self._meets[property_set(listed.shared, self.equipment)] * (1 - doubt) ** 4
+        # A misread list is one mistake, however many items it has.
+        error = _mixed(WRONG_ITEM, doubt)
+        for cells in sorted(listed.named):
+            self._judge(Board(cells, listed.shared), True, error, doubt)
+        omitted.named += len(listed.named) * (1 - doubt)
+        if not listed.one_each:
+            left_out = (cells for cells in listed.asked if cells not in listed.named)
+            omitted.slots[[slot for cells in left_out for slot in space.inside(cells)]] += meets
+            return
+        named = [space.slots[cells] for cells in sorted(listed.named) if cells in space.slots]
+        asked = [space.slots[cells] for cells in listed.asked if cells in space.slots]
+        omitted.families[np.setdiff1d(space.family[asked], space.family[named])] += meets
+        omitted.examples += [(slot, property_set(listed.shared, self.equipment)) for slot in named]
+        if not asked:
+            self.rest = self.rest - len(listed.named) * log(max(len(listed.asked) / 4, 1))
+
+    def _tell(self, told: Told, doubt: float, correction: bool) -> None:
+        selection, statements = told.selection, self.statements
+        self.spoken |= not correction
+        usual = CORRECTION if correction else FIRM if told.firm else IMPLIED
+        error = _mixed(usual, doubt / 4)
+        if told.holds and selection.placements is None:
+            statements.use(selection, error)
+            return
+        pairs = statements.covered(selection)
+        if told.holds:
+            self._tell_wins(told, pairs, error)
+            return
+        if told.firm:
+            statements.contradict(pairs, False)
+            self._overrule(pairs, False)
+        else:
+            pairs &= (statements.verdicts == 0) & ~self._spared()
+        statements.rule(pairs, False, error, is_sweeping(selection) or not told.firm)
+        if is_sweeping(selection):
+            self._close(selection, error)
+
+    def _tell_wins(self, told: Told, pairs: Flags, error: float) -> None:
+        selection, statements = told.selection, self.statements
+        if not told.firm and not selection.vague:
+            pairs &= statements.verdicts >= 0
+        self.told |= pairs
+        if selection.vague:
+            error = VAGUE
+            families = np.unique(self.space.family[pairs.any(axis=1)])
+            self.families[families, 1:] += _VAGUE_FAMILY * (not self.families[families].any())
+            # Some direction is meant, so the properties are not in doubt.
+            statements.used |= property_set(selection.properties or (), self.equipment)
+        if selection.properties is not None or len(self.equipment.properties) == 1:
+            self.closed &= not (pairs & (statements.verdicts < 0)).any()
+            statements.contradict(pairs, True)
+            self._overrule(pairs, True)
+            weaker = selection.vague & (statements.verdicts > 0)
+            statements.rule(
+                pairs & ~weaker, True, 0.49 if selection.vague else error, not told.firm
+            )
+            return
+        for slot in pairs.any(axis=1).nonzero()[0].tolist():
+            properties = int(pairs[slot] @ (1 << np.arange(pairs.shape[1])))
+            self._allow(slot, properties)
+            self.needs[slot, properties] = None
+            if not selection.vague:
+                self.slots[slot, 0] = self.slots[slot].min()
+                self.slots[slot] += log(error) * ~self._meets[properties]
+
+    def _spared(self) -> Flags:
+        """The pairs that an implied denial leaves alone, since they were shown or said to win."""
+        spared: Flags = self.shown | self.told
+        return spared
+
+    def _close(self, selection: Selection, error: float) -> None:
+        """A sweeping denial also speaks of the shapes that nobody has mentioned."""
+        if selection.properties is None and all(one.placements for one in selection.unless):
+            self.unseen = min(self.unseen, max(error, 1e-3))
+            self.closed = True
+
+    def _overrule(self, pairs: Flags, holds: bool) -> None:
+        """Forget the earlier evidence about each slot at which it says the opposite."""
+        slots = pairs.any(axis=1).nonzero()[0]
+        wanted = pairs[slots] @ self.held.T.astype(np.intp)
+        agrees = wanted == (pairs[slots].sum(axis=1, keepdims=True) if holds else 0)
+        before = self.slots[slots]
+        clash = np.where(agrees, before, -np.inf).max(axis=1) < before.max(axis=1) - 1
+        self.slots[slots[clash]] = 0
+        if holds:
+            self.omitted.slots[slots] = 0
+            return
+        self._forget_needs(pairs)
+        denied = pairs | (self.statements.verdicts < 0)
+        self.sightings = [
+            one
+            for one in self.sightings
+            if len(one.witnesses) != 1
+            or not one.demonstration.cells == self.space.cells[one.witnesses[0].slot]
+            or not denied[one.witnesses[0].slot, self.held[one.witnesses[0].properties]].all()
+        ]
+
+    def _forget_needs(self, denied: Flags) -> None:
+        denied = denied | (self.statements.verdicts < 0)
+        self.needs = {
+            (slot, properties): None
+            for slot, properties in self.needs
+            if not denied[slot, self.held[properties]].all()
+        }
+
+    def _review(self, review: Reviewed, doubt: float) -> None:
+        wins: frozenset[Win] = plain(review.wins)
+        columns = {name: column for column, name in enumerate(self.equipment.properties)}
+        read = self._no_pairs()
+        for win in wins:
+            if win.cells in self.space.slots:
+                read[self.space.slots[win.cells], columns[win.shared]] = True
+        outside = len(wins) - int(read.sum())
+        if not review.agreed:
+            self.objections.append(Objection(read, outside, review.difference is not None, doubt))
+            self.closed = False
+        elif doubt <= BELIEVED:
+            error = _mixed(_CARELESS_YES * _CARELESS_YES, doubt / 50)
+            verdicts = self.statements.verdicts
+            rest = ~read & self.space.real[:, None]
+            self._overrule(rest, False)
+            self.statements.rule(read, True, error, True)
+            self.statements.rule(rest & ((verdicts >= 0) | True), False, error, True)
+            self.objections.clear()
+            self._close(Selection(), error)
+
+    def _exhaust(self, doubt: float) -> None:
+        self.unseen = min(self.unseen, _mixed(_NO_MORE_SHAPES, doubt))
+        mentioned = self.space.family[self._spared().any(axis=1)]
+        others = np.setdiff1d(np.arange(self.space.families), mentioned)
+        self.families[others, 1:] = np.minimum(
+            self.families[others, 1:], -_NO_MORE_KINDS * (1 - doubt)
+        )
+
+
+def _mixed(error: float, doubt: float) -> float:
+    """The chance that a fact is wrong. A reply that was misread says nothing either way."""
+    return (1 - doubt) * error + doubt / 2
