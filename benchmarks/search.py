@@ -61,16 +61,16 @@ def prove_values(game: str, pieces: int, count: int, rng: Random) -> None:
         began = time.perf_counter()
         proved += search.analyse(position, seconds=1, prove=True).value != "unknown"
         times.append(time.perf_counter() - began)
-    times.sort()
     print(
         f"{game} with {pieces} pieces: {proved} of {count} proved in a second "
-        f"(median {times[count // 2]:.3f} s, slowest {times[-1]:.3f} s)"
+        f"(mean {sum(times) / count:.3f} s, slowest {max(times):.3f} s)"
     )
 
 
-def main(depth: int = 12, positions: int = 300, seed: int = 0) -> None:
+def main(depth: int = 10, positions: int = 300, seed: int = 0) -> None:
     rng = Random(seed)
-    compare_speed(depth, 10, rng)
+    for plies in (depth - 2, depth):
+        compare_speed(plies, 10, rng)
     prove_values("connect-four", 16, positions, rng)
     prove_values("quarto", 8, positions, rng)
 

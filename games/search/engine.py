@@ -20,7 +20,7 @@ from games.search.layout import MOVE_BITS, NO_MOVE, PROVED, WIN, Array
 # The shares of a budget: deepening comes first, then a try at the end of the game if that looks
 # within reach, then more deepening.
 _PROOF_BEGINS, _PROOF_ENDS = 0.1, 0.6
-_PROOF_REACH = 2.8
+_PROOF_REACH = 2.1
 _WORK_PER_SLICE = 16_000
 
 
@@ -79,7 +79,7 @@ class Search:
         """Search until a limit is reached or the value is proved.
 
         Args:
-            depth: Search so many plies, and make no try at the end of the game.
+            depth: Search every move so many plies, and make no try at the end of the game.
             rng: Breaks ties between moves. Without `seconds`, the same seed gives the same move.
             prove: Spend the budget on the exact value, however far off the end of the game is.
         """
@@ -97,6 +97,7 @@ class Search:
         if not candidates:
             return Analysis(moves[0], "loss")
         self._set_root(position)
+        self._rules["selective"] = depth is None and position.equipment.owned
         return self._deepen(candidates, _plies_left(position), depth, budget, prove)
 
     def _ordered_moves(self, position: Position, rng: Random | None) -> list[Move]:
@@ -163,6 +164,7 @@ class Search:
         root["alpha"] = root["floor"] = -window
         root["beta"], root["depth"], root["best"], root["best_move"] = window, depth, -WIN, NO_MOVE
         root["next"], root["end"], root["scouting"] = 0, len(codes), 0
+        root["reduce_from"] = len(codes)
         ply = 0
         while ply != FINISHED and (share := until - budget.spent()) > 0:
             ply, nodes = self._advance(ply, math.ceil(min(self._slice, share * budget.max_nodes)))

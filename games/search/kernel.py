@@ -41,6 +41,9 @@ from games.search.moves import (
 )
 
 FINISHED = -1
+# How a move is being searched: in full, to see only if it is better, or that less deeply too.
+_FULL, _SCOUT, _REDUCED = range(3)
+_UNREDUCED_MOVES, _REDUCTION = 2, 2
 _FIRST_RANK = 1 << 30 << MOVE_BITS
 _MULTIPLIER = 0x2545F4914F6CDD1D
 
@@ -113,7 +116,11 @@ def _enter(
     for index in range(frame.next, frame.end):
         if moves[index] & MOVE_MASK == favourite:
             moves[index] += _FIRST_RANK
-    frame.floor, frame.best, frame.best_move, frame.scouting = frame.alpha, -WIN, NO_MOVE, 0
+    frame.floor, frame.best, frame.best_move, frame.scouting = frame.alpha, -WIN, NO_MOVE, _FULL
+    # A search that can reach the end of the game is never cut short, so that draws are proved.
+    is_partial = rules.kind == NESTED or frame.depth < count_bits(rules.full & ~frame.occupied)
+    may_reduce = rules.selective and is_partial and frame.depth > _REDUCTION
+    frame.reduce_from = frame.next + _UNREDUCED_MOVES if may_reduce else frame.end
     return UNDECIDED
 
 
@@ -130,6 +137,8 @@ def _descend(rules: Record, families: Array, frame: Record, child: Record, moves
     )
     is_forced = rules.kind == OWNED and frame.end - frame.next == 1 and frame.best_move == NO_MOVE
     child.depth = frame.depth if is_forced else frame.depth - 1
+    if frame.scouting == _REDUCED:
+        child.depth -= _REDUCTION
     if rules.kind == OWNED:
         child.depth = min(child.depth, count_bits(rules.full & ~child.occupied))
     beta = frame.alpha + 1 if frame.scouting else frame.beta
@@ -143,22 +152,28 @@ def _descend(rules: Record, families: Array, frame: Record, child: Record, moves
 @helper
 def _absorb(frame: Record, moves: Array, table: Array, score: int) -> int:
     """Take in a child's score. Returns the frame's own once it is known, or else UNDECIDED."""
+    if frame.scouting == _REDUCED and frame.alpha < score < PROVED:
+        frame.scouting = _SCOUT
+        return UNDECIDED
     if frame.scouting and frame.alpha < score < frame.beta:
-        frame.scouting = 0
+        frame.scouting = _FULL
         return UNDECIDED
     if score > frame.best:
         frame.best, frame.best_move = score, moves[frame.next] & MOVE_MASK
     frame.alpha = max(frame.alpha, score)
     frame.next += 1
-    frame.scouting = 1
+    frame.scouting = _SCOUT if frame.next < frame.reduce_from else _REDUCED
     if score < frame.beta and frame.next < frame.end:
         return UNDECIDED
     # Of each pair of slots, the first keeps the deeper search and the second the latest.
     slot = frame.key & len(table) - 2
     is_kept = table[slot].key != frame.key and table[slot].depth > frame.depth
     entry = table[slot + 1 if is_kept else slot]
+    if frame.best > frame.floor:
+        entry.move = frame.best_move
+    elif entry.key != frame.key:
+        entry.move = NO_MOVE
     entry.key, entry.score, entry.depth = frame.key, frame.best, frame.depth
-    entry.move = frame.best_move if frame.best > frame.floor else NO_MOVE
     entry.bound = AT_LEAST * (frame.best > frame.floor) + AT_MOST * (frame.best < frame.beta)
     return int(frame.best)
 
@@ -170,7 +185,7 @@ Kernel = Callable[[Array, Array, Array, Array, Array, Array, int, int], tuple[in
 def kernel() -> Kernel:
     """The search loop. Its first call compiles it, or loads it from Numba's cache."""
     # Numba notices changes to this file alone, but it does key its cache on closure variables.
-    sources = ("bits.py", "layout.py", "moves.py", "patterns.py")
+    sources = ("bits.py", "evaluation.py", "layout.py", "moves.py", "patterns.py")
     digest = crc32(b"".join((files("games.search") / name).read_bytes() for name in sources))
 
     @njit(cache=True, _nrt=False, no_cfunc_wrapper=True)

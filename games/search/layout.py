@@ -49,9 +49,9 @@ def _record(scalars: str, **arrays: int) -> np.dtype[np.void]:
 # `last_rows` are the top row and every second row below it. `starts[2 * plane + outcome]` is
 # where that plane's families begin in the array of families.
 RULES = _record(
-    "kind gravity distinct planes sizes stacks columns full bottom last_rows has_losses line_count",
+    "kind gravity distinct planes sizes stacks columns has_losses line_count selective "
+    "full bottom left last_rows",
     starts=2 * MAX_PLANES + 1,
-    lucky_cells=2,
     cell_worth=MAX_CELLS,
     piece_planes=MAX_CELLS,
     plane_pieces=MAX_PLANES,
@@ -60,9 +60,11 @@ RULES = _record(
 # All the placements of one shape: a cell of `anchors` stands for `shape` shifted up to it.
 FAMILY = _record("anchors shape")
 # One ply of the search. `threats` are the cells that would complete a win on each plane. Its
-# moves are listed before `end`, and `next` is the one being searched.
+# moves are listed before `end`, `next` is being searched, and those from `reduce_from` on get a
+# shallower look first.
 FRAME = _record(
-    "occupied player supply held age key depth alpha beta floor best best_move next end scouting",
+    "occupied player supply held age key depth alpha beta floor best best_move next end scouting "
+    "reduce_from",
     planes=MAX_PLANES,
     threats=MAX_PLANES,
     layers=8,
@@ -92,9 +94,6 @@ def pack_rules(rulebook: Rulebook) -> tuple[Array, Array]:
         worth.update(cells_of(win.cells) if win.outcome == "win" else ())
     families = signed(x for group in anchors for shape in group for x in (group[shape], shape))
 
-    last_rows = sum(map(grid.row, range(grid.rows - 1, -1, -2)))
-    # When a board with gravity fills up, these cells fall to whoever moves last.
-    lucky_cells = [grid.full & ~last_rows, last_rows][:: -1 if grid.size % 2 else 1]
     piece_planes, lines = planes_by_piece(equipment), long_lines(grid)
     owned_kind = NESTED if equipment.covers else OWNED
     shared_kind = PICKED if equipment.opponent_picks else SHARED
@@ -110,12 +109,12 @@ def pack_rules(rulebook: Rulebook) -> tuple[Array, Array]:
         columns=grid.columns,
         full=grid.full,
         bottom=grid.row(0),
-        last_rows=last_rows,
+        left=grid.column(0),
+        last_rows=sum(map(grid.row, range(grid.rows - 1, -1, -2))),
         has_losses=any(anchors[LOSES::2]),
         line_count=len(lines),
         lines=lines,
         starts=np.cumsum([0, *map(len, anchors)]).tolist(),
-        lucky_cells=lucky_cells if equipment.gravity else [0, 0],
         cell_worth=[63 * worth[c] // max(worth.values(), default=1) for c in range(grid.size)],
         piece_planes=piece_planes,
         plane_pieces=[

@@ -2,6 +2,7 @@
 
 from games.position import THREAT_SIZE
 from games.search.bits import count_bits, helper, lowest_bit, without_lowest
+from games.search.evaluation import estimate
 from games.search.layout import (
     LOSES,
     MOVE_BITS,
@@ -14,18 +15,9 @@ from games.search.layout import (
     Array,
     Record,
 )
-from games.search.patterns import above, completions, estimate, is_complete
+from games.search.patterns import completions, follow_up_bound, is_complete, landings
 
 _THREAT_RANK = 256
-
-
-@helper
-def landings(rules: Record, frame: Record) -> int:
-    """The empty cells where a piece can come to rest."""
-    cells: int = rules.full & ~frame.occupied
-    if rules.gravity:
-        cells &= frame.occupied << rules.columns | rules.bottom
-    return cells
 
 
 @helper
@@ -89,18 +81,10 @@ def assess_owned(rules: Record, families: Array, frame: Record) -> tuple[int, in
     if not cells:
         return frame.age + 2 - WIN, 0
     ceiling = WIN
-    if rules.gravity and not rules.has_losses and not landings(rules, frame) & rules.last_rows:
-        # Every column has an even number of empty cells, so the opponent can answer each move
-        # on top of it, and that fixes who gets which cell (the "claimeven" of Allis, 1988).
-        empty = rules.full & ~frame.occupied
-        mine = own | empty & ~rules.last_rows & ~above(rules, theirs & rules.last_rows)
-        if not is_complete(rules, families, player, WINS, mine):
-            others = frame.planes[1 - player] | empty & rules.last_rows
-            if is_complete(rules, families, 1 - player, WINS, others):
-                return frame.age + count_bits(empty) - WIN, 0
-            if frame.alpha >= 0:
-                return 0, 0
-            ceiling = 0
+    if rules.gravity and not rules.has_losses:
+        ceiling = follow_up_bound(rules, families, frame)
+    if ceiling < 0 or ceiling <= frame.alpha:
+        return ceiling, 0
     if frame.depth <= 0 and without_lowest(cells):
         return min(ceiling, estimate(rules, families, frame)), 0
     return UNDECIDED, cells

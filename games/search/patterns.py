@@ -1,17 +1,11 @@
-"""What a rulebook's patterns say about a board: threats, finished wins and an estimate.
+"""What a rulebook's patterns say about a board: threats and finished wins.
 
 Each function looks at all the placements of a shape at once. Bit `a` of `board >> offset` says
 whether the placement anchored at cell `a` has a piece at that offset.
 """
 
 from games.search.bits import count_bits, helper, lowest_bit, without_lowest
-from games.search.layout import LOSES, PROVED, WINS, Array, Record
-
-# What the estimate counts: open wins that lack three pieces and two; of the latter, those that
-# lack only lucky cells; threats; threats on lucky cells; cells that a losing pattern forbids; and
-# being the one to move. All but FORBIDDEN come from a regression on solved positions.
-LACKS_THREE, LACKS_TWO, LACKS_LUCKY, THREAT, LUCKY_THREAT = 5, 13, 22, 30, 62
-FORBIDDEN, TO_MOVE = -20, 30
+from games.search.layout import WIN, WINS, Array, Record
 
 
 @helper
@@ -58,44 +52,36 @@ def above(rules: Record, cells: int) -> int:
 
 
 @helper
-def prospects(rules: Record, families: Array, frame: Record, player: int) -> int:
-    """How near a player is to the wins that are still open to them."""
-    own, empty = frame.planes[player], ~frame.occupied
-    # Whoever moves last can wait; the other player needs a threat on a cell that falls to them.
-    lucky = rules.lucky_cells[player] & ~rules.last_rows
-    # Play never gets past the opponent's threat on a cell that will fall to them.
-    theirs = frame.threats[1 - player] & empty
-    blocked = frame.planes[1 - player] | above(rules, theirs & rules.lucky_cells[1 - player])
-    reachable, score = own | ~blocked, 0
-    for index in range(rules.starts[2 * player + WINS], rules.starts[2 * player + LOSES]):
-        whole, rest = families[index].anchors, families[index].shape
-        is_open, is_lucky, one, two, three = whole, whole, 0, 0, 0
-        while rest:
-            offset = lowest_bit(rest)
-            present = own >> offset
-            three = three & present | two & ~present
-            two = two & present | one & ~present
-            one = one & present | whole & ~present
-            whole &= present
-            is_open &= reachable >> offset
-            is_lucky &= (own | lucky) >> offset
-            rest = without_lowest(rest)
-        score += LACKS_THREE * count_bits(three & is_open) + LACKS_TWO * count_bits(two & is_open)
-        score += LACKS_LUCKY * count_bits(two & is_open & is_lucky)
-    threats = frame.threats[player] & empty & ~blocked
+def landings(rules: Record, frame: Record) -> int:
+    """The empty cells where a piece can come to rest."""
+    cells: int = rules.full & ~frame.occupied
     if rules.gravity:
-        threats &= ~(theirs << rules.columns)
-    score += THREAT * count_bits(threats) + LUCKY_THREAT * count_bits(threats & lucky)
-    if rules.has_losses:
-        score += FORBIDDEN * count_bits(completions(rules, families, player, LOSES, own) & empty)
-    return score
+        cells &= frame.occupied << rules.columns | rules.bottom
+    return cells
 
 
 @helper
-def estimate(rules: Record, families: Array, frame: Record) -> int:
-    """A score for the player to move, with owned pieces. It never reads as a proof."""
-    score = TO_MOVE
-    for player in range(2):
-        worth = prospects(rules, families, frame, player)
-        score += worth if player == frame.player else -worth
-    return int(max(-PROVED // 2, min(PROVED // 2, score)))
+def follow_up_bound(rules: Record, families: Array, frame: Record) -> int:
+    """The most that the player to move can score if the opponent just answers every move.
+
+    With gravity and an even number of empty cells, they pair up: each with the one above it, and
+    the lowest cells of odd columns with each other. An opponent who always takes the other cell
+    of the pair gets every upper one. These are "claimeven" and "baseinverse" (Allis, 1988).
+    """
+    player, at_hand = frame.player, landings(rules, frame)
+    empty, upper = rules.full & ~frame.occupied, rules.last_rows
+    threats = frame.threats[1 - player] & empty & ~at_hand
+    if count_bits(empty) & 1:
+        # The count becomes even if a column ends early, at a threat that the opponent then gets.
+        if not threats & ~upper:
+            return WIN
+        threat = lowest_bit(threats & ~upper)
+        upper ^= rules.left << threat % rules.columns
+        empty &= ~above(rules, 1 << threat)
+    upper &= empty & ~at_hand
+    mine = frame.planes[player] | empty & ~upper & ~above(rules, threats & upper)
+    if is_complete(rules, families, player, WINS, mine):
+        return WIN
+    if is_complete(rules, families, 1 - player, WINS, frame.planes[1 - player] | upper):
+        return int(frame.age + count_bits(empty) - WIN)
+    return 0

@@ -164,3 +164,19 @@ def test_two_ply_player_wins_or_blocks_and_breaks_ties_at_random(game, moves, ch
         position = Referee(rules).play(position, read_move(position, text))
     chosen = {TwoPlyPlayer(rules).choose(position, Random(seed)) for seed in range(40)}
     assert chosen == {read_move(position, text) for text in choices}
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(4, 4), (3, 5), (5, 3), (4, 5)])
+def test_pairing_up_the_cells_never_changes_a_value(columns, rows):
+    equipment = Equipment.from_dict(
+        {"name": "x", "columns": columns, "rows": rows, "gravity": True}
+    )
+    rng = Random(2)
+    for _ in range(60):
+        rules = random_rules(equipment, rng, wins=rng.randint(3, 14))
+        wins = frozenset(win._replace(outcome="win") for win in rules.wins)
+        # A losing pattern that can never be made still switches the pairing argument off.
+        never = Win(equipment.grid.full, "color", None, "lose")
+        pairing, plain = (Search(Rulebook("x", equipment, w), 12) for w in (wins, wins | {never}))
+        position = random_position(plain.referee, rng.randint(0, 6), rng)
+        assert pairing.analyse(position).value == plain.analyse(position).value
