@@ -4,12 +4,13 @@ A *reading* is a set of shapes that accounts for the demonstrations. A beam sear
 score finds the few that deserve full inference, which then weighs them against each other.
 """
 
+from collections.abc import Iterator
 from math import log
 
 import numpy as np
 
 from dialogue.belief import crowds, priors
-from dialogue.belief.arrays import Floats, log_sum
+from dialogue.belief.arrays import Floats
 from dialogue.belief.record import Record
 from dialogue.belief.shapes import placement_count, shape_of
 from dialogue.evidence import Demonstration, Judged, Shown
@@ -21,6 +22,8 @@ _MARGIN = 5.0
 _RECENT = 24
 _UNEXPLAINED = -45.0
 _ANSWER = 3.0
+# What a further shape costs at least, and a little more for each demonstration that needs one.
+_NEW_SHAPE, _FRESH_SHAPE, _UNLIKELY = 2.0, 10.0, 0.2
 
 Shapes = tuple[int, ...]
 
@@ -82,55 +85,51 @@ class _Search:
         self.counts = np.array([placement_count(self.grid, shape) for shape in shapes])
         self.support = np.array([_ANSWER * min(record.affirmed.get(s, 0), 2) for s in shapes])
         prior = np.log([priors.shape_prior(self.grid, shape) @ priors.STYLES for shape in shapes])
-        each = self.fits.max(axis=2) - np.log(self.counts + 4)[:, None]
-        alone = each + (prior + self.support)[:, None]
-        self.fresh = alone.max(axis=0)
-        saved = np.maximum(each - self.fresh, 0)
+        self.best_fits = self.fits.max(axis=0)
+        each = self.fits - np.log(self.counts + 4)[:, None, None]
+        alone = each + (prior + self.support)[:, None, None]
+        saved = np.maximum(each - alone.max(axis=0), 0)
         # How promising a shape is for a demonstration, counting the others that it would explain.
         self.promise = alone + saved.sum(axis=1, keepdims=True) - saved
+        self.promise[self.fits == _UNEXPLAINED] = -np.inf
 
     def run(self, start: Shapes) -> list[Shapes]:
-        scores = {start: self._score(start)}
+        scores: dict[Shapes, float] = {}
         beam = [start]
-        for _ in range(MOST_SHAPES - len(start)):
-            grown = dict.fromkeys(more for shapes in beam for more in self._grow(shapes))
-            scores |= {shapes: self._score(shapes) for shapes in grown}
-            best = max(scores.values())
-            beam = [shapes for shapes in grown if scores[shapes] > best - 3 * _MARGIN]
-            beam = sorted(beam, key=lambda shapes: -scores[shapes])[:_BEAM]
+        while beam:
+            hopes = {}
+            for shapes in beam:
+                scores[shapes], hopes[shapes] = self._score(shapes)
+            least = max(scores.values()) - _MARGIN / 2
+            beam = sorted(beam, key=lambda shapes: -hopes[shapes])[:_BEAM]
+            beam = [one for one in beam if hopes[one] > least and len(one) < MOST_SHAPES]
+            beam = list(dict.fromkeys(more for shapes in beam for more in self._grow(shapes)))
         ranked = sorted(scores, key=lambda shapes: -scores[shapes])[:_MOST_READINGS]
         return [shapes for shapes in ranked if scores[shapes] > scores[ranked[0]] - _MARGIN]
 
-    def _explained(self, shapes: Shapes) -> Floats:
-        """(demonstration, habit) log likelihoods."""
+    def _explained(self, shapes: Shapes) -> tuple[Floats, float]:
+        """The best (demonstration, habit) fits, and the log of the number of placements."""
         rows = [self.index[shape] for shape in shapes]
-        best: Floats = self.fits[rows].max(axis=0, initial=_UNEXPLAINED)
-        return best - log(self.counts[rows].sum() + 4)
+        return self.fits[rows].max(axis=0, initial=_UNEXPLAINED), log(self.counts[rows].sum() + 4)
 
-    def _score(self, shapes: Shapes) -> float:
-        prior = log(priors.shapes_prior(self.grid, shapes)[:, 0].sum())
-        support = sum(self.support[self.index[shape]] for shape in shapes)
-        return float(prior + support + log_sum(self._explained(shapes).sum(axis=0) + crowds.HABITS))
+    def _score(self, shapes: Shapes) -> tuple[float, float]:
+        """The log probability of a reading, and the most that one with more shapes can hope for."""
+        fits, size = self._explained(shapes)
+        rest = log(priors.shapes_prior(self.grid, shapes)[:, 0].sum()) - size * len(fits)
+        rest += sum(self.support[self.index[shape]] for shape in shapes)
+        now = fits.sum(axis=0) + crowds.HABITS
+        gains = (self.best_fits - fits).clip(max=_FRESH_SHAPE)
+        hope = (
+            self.best_fits.sum(axis=0) + crowds.HABITS - _NEW_SHAPE - _UNLIKELY * gains.sum(axis=0)
+        )
+        return rest + float(np.logaddexp(*now)), rest + float(np.logaddexp(*hope))
 
-    def _grow(self, shapes: Shapes) -> list[Shapes]:
-        """Add a shape for the demonstration that is worst explained, if it may need one."""
-        explained = self._explained(shapes)
-        habit = (explained.sum(axis=0) + crowds.HABITS).argmax()
-        lacks = self.fresh - explained[:, habit].clip(max=explained[:, 0].max(initial=0))
-        worst = int(lacks.argmax())
-        if lacks[worst] < -_MARGIN / 2 and habit:
-            return []
-        own = self.fits[[self.index[s] for s in shapes], :, 0].max(axis=0, initial=_UNEXPLAINED)
-        if not habit and (inexact := own < self.fits[:, :, 0].max(axis=0)).any():
-            worst = int(np.where(inexact, lacks, -np.inf).argmax())
-        elif not habit:
-            return []
-        promise = self.promise[:, worst]
-        ranked = np.argsort(-promise, kind="stable")[:_BEAM]
-        return [
-            tuple(sorted((*shapes, self.shapes[row])))
-            for row in ranked
-            if promise[row] > promise[ranked[0]] - 2 * _MARGIN
-            and self.fits[row, worst, 1] > _UNEXPLAINED
-            and self.shapes[row] not in shapes
-        ]
+    def _grow(self, shapes: Shapes) -> Iterator[Shapes]:
+        """Add a shape for the demonstration that is worst explained, under either habit."""
+        lacks = self.best_fits - self._explained(shapes)[0]
+        for habit, worst in enumerate(lacks.argmax(axis=0).tolist()):
+            if lacks[worst, habit] > _MARGIN / 2:
+                promise = self.promise[:, worst, habit]
+                for row in np.argsort(-promise, kind="stable")[:_BEAM].tolist():
+                    if promise[row] > promise.max() - _MARGIN and self.shapes[row] not in shapes:
+                        yield tuple(sorted((*shapes, self.shapes[row])))

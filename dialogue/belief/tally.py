@@ -22,6 +22,7 @@ REPEAT = 0.25
 BELIEVED = 0.5
 _CARELESS_YES = 2e-3
 _VAGUE_FAMILY = 1.2
+_PADDED_WIN = -3.0
 _NO_MORE_KINDS = 1.0
 _NO_MORE_SHAPES = 0.02
 
@@ -145,6 +146,11 @@ class Tally:
         exact = space.slots.get(demonstration.cells)
         if exact is not None and crowds.shared_on(demonstration, demonstration.cells, equipment):
             slots = [exact]
+            if demonstration.whole:
+                # A bare board holds no smaller win by the same property.
+                shared = property_set(demonstration.shared, equipment)
+                smaller = [slot for slot in space.inside(demonstration.cells) if slot != exact]
+                self.slots[smaller] += _PADDED_WIN * (np.arange(len(self.held)) & shared == shared)
         else:
             slots = space.inside(demonstration.cells)
         found = []
