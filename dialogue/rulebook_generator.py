@@ -54,9 +54,9 @@ def generate_rulebook(
         usual = _properties(equipment, rng)
         wins: set[Win] = set()
         for families in _STYLES[style](equipment.grid, rng):
-            of_shape = _properties(equipment, rng) if rng.random() < 0.07 else usual
+            of_shape = _properties(equipment, rng) if rng.random() < 0.05 else usual
             for family in families:
-                names = _properties(equipment, rng) if rng.random() < 0.025 else of_shape
+                names = _properties(equipment, rng) if rng.random() < 0.008 else of_shape
                 wins.update(Win(cells, shared) for cells in family for shared in names)
         if style == "wild" and len(usual) > 1 and rng.random() < 0.12:
             wins = {win for win in sorted(wins) if rng.random() > 0.1}
@@ -79,7 +79,7 @@ def _house(grid: Grid, rng: "Generator") -> list[list[Family]]:
     shapes = [_lines(grid, rng)]
     if rng.random() < 0.38:
         shapes.append(_named_shape(grid, rng))
-    if rng.random() < 0.35:
+    if rng.random() < 0.4:
         _except(shapes, _regular_exception(grid, rng), rng)
     return shapes
 
@@ -88,7 +88,7 @@ def _wild(grid: Grid, rng: "Generator") -> list[list[Family]]:
     shapes = [_lines(grid, rng)] if rng.random() < 0.5 else []
     for _ in range(_pick((1, 1, 1, 2) if shapes else (1, 1, 2, 2, 2, 3), rng)):
         shapes.append(_turned(grid, _random_shape(grid, rng), rng, all_on=0.45))
-    if rng.random() < 0.5:
+    if rng.random() < 0.65:
         rate = _pick((0.05, 0.1, 0.15, 0.2, 0.3, 0.4), rng)
         _except(shapes, lambda family: [m for m in family if rng.random() > rate], rng)
     if rng.random() < 0.2:

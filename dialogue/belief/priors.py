@@ -1,6 +1,8 @@
 """What the belief expects of a game before it hears anything. No shape is listed here.
 
-Most numbers come in pairs, one for each style of game: tidy, and irregular.
+Most numbers come in threes, one for each style of game. A *symmetric* game treats all orientations,
+places and properties alike; a *house* game varies them in ways that are easy to say; a *wild* game
+need not.
 """
 
 from collections.abc import Iterable
@@ -13,32 +15,36 @@ from dialogue.belief.arrays import Floats, members
 from games.grid import Grid
 from nlu_nlg.mrl import places
 
-STYLES = np.array([0.65, 0.35])
+STYLES = np.array([0.07, 0.6, 0.33])
 
 # How many unbroken lines, and how many other shapes, a game has; each further one is rarer still.
-_LINES = np.array([[0.03, 0.45], [0.955, 0.53], [0.015, 0.02]])
-_OTHERS = np.array([[0.63, 0.06], [0.345, 0.54], [0.022, 0.33], [0.003, 0.07]])
+_LINES = np.array([[0.03, 0.02, 0.45], [0.96, 0.97, 0.53], [0.01, 0.01, 0.02]])
+_OTHERS = np.array(
+    [[0.8, 0.63, 0.06], [0.18, 0.35, 0.54], [0.018, 0.018, 0.33], [0.002, 0.002, 0.07]]
+)
 _FURTHER = 0.2
 _SIZES = {2: 0.01, 3: 0.3, 4: 0.53, 5: 0.13}
 _POLYOMINOES = {2: 2, 3: 6, 4: 19, 5: 63, 6: 216}
 _SPREAD = {2: 0.1, 3: 0.57, 4: 0.3}
-_SYMMETRIC, _CONNECTED, _SCATTERED = np.array([[0.6, 0.04], [0.33, 0.36], [0.07, 0.6]])
+_SYMMETRIC, _CONNECTED, _SCATTERED = np.array(
+    [[0.7, 0.64, 0.04], [0.25, 0.3, 0.36], [0.05, 0.06, 0.6]]
+)
 _SYMMETRIC_SHAPES = 3
 
 # The placements of a shape that is still unseen, for each cell of the board.
 _UNSEEN_SIZES = np.array([0.0, 0.25, 0.6, 1.4, 3.0])
-_UNSEEN_LINE = np.array([[0.0, 0.2, 0.45, 0.3, 0.05], [0.0, 0.2, 0.45, 0.3, 0.05]])
-_UNSEEN_OTHER = np.array([[0.25, 0.15, 0.35, 0.1, 0.15], [0.02, 0.15, 0.28, 0.33, 0.22]])
+_UNSEEN_LINE = np.array([0.0, 0.2, 0.45, 0.3, 0.05])
+_UNSEEN_OTHER = np.array([[0.25, 0.15, 0.35, 0.1, 0.15]] * 2 + [[0.02, 0.15, 0.28, 0.33, 0.22]])
 
-ALL_PROPERTIES = 0.14
-SHAPE_HAS_OWN_PROPERTIES = 0.04
-FAMILY_HAS_OWN_PROPERTIES = 0.025
+_ALL_PROPERTIES = np.array([[0.95], [0.12], [0.12]])
+SHAPE_HAS_OWN_PROPERTIES = 0.035
+FAMILY_HAS_OWN_PROPERTIES = 0.012
 
 # Exceptions, for one family alone and for all the families of a shape.
-OWN_REGULAR = np.array([0.05, 0.04])
-OWN_IRREGULAR = np.array([0.004, 0.07])
-SHARED_REGULAR = np.array([0.11, 0.08])
-SHARED_IRREGULAR = np.array([0.006, 0.3])
+OWN_REGULAR = np.array([0.003, 0.06, 0.04])
+OWN_IRREGULAR = np.array([0.0003, 0.003, 0.1])
+SHARED_REGULAR = np.array([0.01, 0.1, 0.08])
+SHARED_IRREGULAR = np.array([0.0005, 0.005, 0.36])
 ONE_PLACEMENT = 0.2
 
 DROP_RATES = np.array([0.08, 0.2, 0.4, 0.8])
@@ -50,10 +56,17 @@ _PAIR_WEIGHTS = (0.2, 0.02)
 
 @cache
 def property_sets(count: int) -> Floats:
-    """The prior of each non-empty set of winning properties: any size is as likely as another."""
+    """(style, non-empty set): the prior of a game's properties. All of them, or any number."""
     sizes = members(count)[1:].sum(axis=1)
-    prior: Floats = np.array([(1 - ALL_PROPERTIES) / count / comb(count, size) for size in sizes])
-    prior[-1] += ALL_PROPERTIES
+    prior: Floats = (1 - _ALL_PROPERTIES) / [count * comb(count, size) for size in sizes]
+    prior[:, -1:] += _ALL_PROPERTIES
+    return prior
+
+
+@cache
+def own_property_sets(count: int) -> Floats:
+    """(non-empty set,): the prior for a shape or family that departs from the game's properties."""
+    prior: Floats = property_sets(count)[-1]
     return prior
 
 
@@ -104,7 +117,7 @@ def shape_prior(grid: Grid, shape: int) -> Floats:
     size, turns = shape.bit_count(), len(grid.orientations(shape))
     of_size = _SIZES.get(size, 0.02 * 0.5 ** abs(size - 6))
     if is_line(grid, shape):
-        return np.full(2, of_size)
+        return np.full(len(STYLES), of_size)
     side = spread(grid, shape)
     of_side = _SPREAD.get(side, 0.02 * 0.5 ** abs(side - 5))
     prior = _SCATTERED * of_side * min(1.0, 1.5 * turns / comb(side * side, size))
@@ -141,7 +154,7 @@ def shapes_prior(grid: Grid, shapes: tuple[int, ...]) -> Floats:
 
 
 def _product(factors: Iterable[Floats]) -> Floats:
-    product: Floats = np.prod([np.ones(2), *factors], axis=0)
+    product: Floats = np.prod([np.ones(len(STYLES)), *factors], axis=0)
     return product
 
 
@@ -159,21 +172,21 @@ def orientation_prior(grid: Grid, orientations: tuple[int, ...]) -> tuple[Floats
     """
     count = len(orientations)
     slanted = np.array([grid.direction(cells) in ((1, 1), (-1, 1)) for cells in orientations])
-    parts: list[tuple[tuple[float, float], Floats]]
+    parts: list[tuple[tuple[float, ...], Floats]]
     if count == 1:
-        parts = [((1.0, 1.0), np.ones(1))]
+        parts = [((1.0, 1.0, 1.0), np.ones(1))]
     elif grid.direction(orientations[0]) and 0 < slanted.sum() < count:
         parts = [
-            ((0.17, 0.17), np.ones(count)),
-            ((0.66, 0.7), np.full(count, 0.68)),
-            ((0.1, 0.08), np.where(slanted, 1.0, 0.7)),
-            ((0.07, 0.05), np.where(slanted, 0.0, 0.8)),
+            ((0.95, 0.14, 0.17), np.ones(count)),
+            ((0.02, 0.69, 0.7), np.full(count, 0.68)),
+            ((0.0, 0.1, 0.08), np.where(slanted, 1.0, 0.7)),
+            ((0.03, 0.07, 0.05), np.where(slanted, 0.0, 0.8)),
         ]
     else:
         parts = [
-            ((0.8, 0.5), np.ones(count)),
-            ((0.14, 0.42), np.full(count, 0.63)),
-            ((0.06, 0.08), np.full(count, 0.2)),
+            ((0.98, 0.8, 0.5), np.ones(count)),
+            ((0.01, 0.14, 0.42), np.full(count, 0.63)),
+            ((0.01, 0.06, 0.08), np.full(count, 0.2)),
         ]
     weights, chances = (np.array(column) for column in zip(*parts, strict=True))
     return weights / (1 - (1 - chances).prod(axis=1))[:, None], chances

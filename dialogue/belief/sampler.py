@@ -38,7 +38,7 @@ class _ShapeTables:
 
     def __init__(self, shape: Shape, slots: Floats, families: Floats, properties: int) -> None:
         self.shape = shape
-        self.set_prior = priors.property_sets(properties)
+        self.set_prior = priors.own_property_sets(properties)
         _, self.modes = priors.irregular_modes(properties)
         count, width = shape.cells.shape
         _, scenarios, sets = slots.shape
@@ -158,7 +158,7 @@ class Sampler:
         self._sizes = members(properties)[1:].sum(axis=1)
         top = field.slots.max(axis=2, keepdims=True)
         slots = field.slots - top
-        game = top.sum(axis=0)[None] + np.log(priors.property_sets(properties))
+        game = top.sum(axis=0) + np.log(priors.property_sets(properties))[:, None]
         self._tables = []
         slot = family = 0
         for shape in shapes:
