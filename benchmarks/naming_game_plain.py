@@ -1,7 +1,7 @@
 """Algorithm 1 written line by line: the tests' oracle, and the benchmark's two baselines.
 
 `play` is plain NumPy, and `play_compiled` is the same source under Numba. Both take the
-kernel's three generators and draw from them as it does, so all three reach the same states.
+kernel's two generators and draw from them as it does, so all three reach the same states.
 """
 
 import numba
@@ -36,21 +36,22 @@ def play(
     iterations: int,
     curious: bool,
     rates: tuple[float, float, float],
-    streams: tuple[np.random.Generator, np.random.Generator, np.random.Generator],
+    streams: tuple[np.random.Generator, np.random.Generator],
 ) -> None:
     """Update `q` (agents, concepts, words) and `partner_q` (agents, slots) in place."""
     rate, partner_rate, inverse_temperature = rates
-    partner_rng, deal_rng, tie_rng = streams
+    matching_rng, tie_rng = streams
     agents, concepts, _ = q.shape
     for _ in range(iterations):
         for i in range(agents):
+            deal, draw = divmod(matching_rng.random() * (2 * concepts), 1.0)
             if curious:
                 weights = np.cumsum(np.exp(inverse_temperature * partner_q[i, : degrees[i]]))
-                slot = int(np.searchsorted(weights, partner_rng.random() * weights[-1], "right"))
+                slot = int(np.searchsorted(weights, draw * weights[-1], "right"))
             else:
-                slot = int(partner_rng.random() * degrees[i])
+                slot = int(draw * degrees[i])
             j = int(neighbours[i, slot])
-            concept, swapped = divmod(int(deal_rng.random() * (2 * concepts)), 2)
+            concept, swapped = divmod(int(deal), 2)
             speaker, listener = (j, i) if swapped else (i, j)
             word = greedy(q[speaker, concept], tie_rng)
             guess = greedy(q[listener, :, word], tie_rng)

@@ -16,7 +16,7 @@ from dialogue.rl import boltzmann, values
 from naming_game.metrics import Tally, record_lexicon, write_measures
 from naming_game.network import Network
 from naming_game.rules import Floats, Indices, Labels, Learner, PartnerRule, compilable, draw_below
-from naming_game.rules import lean
+from naming_game.rules import lean, unsigned
 
 REMEMBERED_ITERATIONS = 10  # the paper's graph of recent choices (Section 4.2)
 PACKAGE = Path(__file__).parent
@@ -25,8 +25,7 @@ PACKAGE = Path(__file__).parent
 class Streams(NamedTuple):
     """Separate generators, so that drawing an iteration's games ahead changes no draw."""
 
-    partners: np.random.Generator
-    deals: np.random.Generator  # who speaks, and of what
+    matching: np.random.Generator  # one draw a game: who speaks, of what, and to whom
     learner: np.random.Generator
 
 
@@ -34,6 +33,7 @@ class Workspace(NamedTuple):
     """The arrays that the kernel works in, since it makes none of its own."""
 
     recent_partners: Indices  # (REMEMBERED_ITERATIONS, agents), a ring
+    draws: Floats  # (agents,)
     slots: Indices  # (agents,)
     deals: Indices  # (agents,): 2 × the concept, plus 1 if the partner speaks
     rewards: Floats  # (agents,)
@@ -46,6 +46,7 @@ def empty_workspace(agents: int, concepts: int) -> Workspace:
     """Make the workspace of a population that has not played yet."""
     return Workspace(
         recent_partners=np.zeros((REMEMBERED_ITERATIONS, agents), dtype=np.int32),
+        draws=np.zeros(agents),
         slots=np.zeros(agents, dtype=np.int32),
         deals=np.zeros(agents, dtype=np.int32),
         rewards=np.zeros(agents),
@@ -57,9 +58,9 @@ def empty_workspace(agents: int, concepts: int) -> Workspace:
 
 @lean
 def _checked(choice: int, count: int) -> int:
-    if not 0 <= choice < count:
+    if np.uint64(choice) >= np.uint64(count):
         raise IndexError("it chose a word, a concept or a slot that does not exist")
-    return choice
+    return unsigned(choice)
 
 
 @lean
@@ -95,14 +96,21 @@ def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> 
                 # the last do not wait for one another, so the processor overlaps them.
                 partners = work.recent_partners[iteration % REMEMBERED_ITERATIONS]
                 for agent in range(agents):
-                    degree = network.degrees[agent]
-                    slot = choose_partner(preferences, agent, degree, streams.partners)
-                    work.slots[agent] = _checked(slot, degree)
+                    work.draws[agent] = streams.matching.random()
+                for agent in range(agents):
+                    scaled = work.draws[agent] * (2 * concepts)
+                    work.deals[agent] = np.int32(scaled)
+                    work.draws[agent] = scaled - work.deals[agent]
+                choose_partner(preferences, work.draws, work.slots)
+                for agent in range(agents):
+                    slot = _checked(work.slots[agent], network.degrees[agent])
                     partners[agent] = network.neighbours[agent, slot]
-                    work.deals[agent] = draw_below(2 * concepts, streams.deals)
 
                 for agent in range(agents):
-                    partner, deal = np.int64(np.uint32(partners[agent])), np.int64(np.uint32(work.deals[agent]))
+                    partner, deal = (
+                        np.int64(np.uint32(partners[agent])),
+                        np.int64(np.uint32(work.deals[agent])),
+                    )
                     speaker = partner if deal % 2 else agent
                     listener = agent + partner - speaker
                     concept = deal // 2
@@ -117,8 +125,7 @@ def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> 
                     work.rewards[agent] = 1.0 if success else -1.0
                     won += success
 
-                for agent in range(agents):
-                    rate_partner(preferences, agent, np.int64(np.uint32(work.slots[agent])), work.rewards[agent])
+                rate_partner(preferences, work.slots, work.rewards)
 
             work.games[0] += (stop - start) * agents
             work.games[1] += won
@@ -141,7 +148,7 @@ def _compile(play: Callable[..., None], hooks: list[Callable[..., Any]]) -> Call
     that goes into it; and a user's rule, which may read anything, is compiled afresh.
     """
     options = {"_nrt": False, "error_model": "numpy", "nogil": True}
-    if all(Path(hook.__code__.co_filename).parent == PACKAGE for hook in hooks):
+    if all(hook.__module__.startswith("naming_game.") for hook in hooks):
         names = " ".join(f"{hook.__module__}.{hook.__name__}" for hook in hooks)
         play.__qualname__ = f"play_{hashlib.sha256(names.encode() + _source()).hexdigest()[:16]}"
         # Numba raises this when neither the install nor the user's cache folder is writable.

@@ -70,7 +70,9 @@ def write_measures(tally: Tally, success_rate: float, scratch: Indices, row: Flo
     agents, concepts = tally.words.shape
     commonest, users, distinct = _group_lexicons(tally, scratch)
     row[0] = tally.successes[ALL_PAIRS] / (agents * (agents - 1) * concepts)
-    row[1] = row[0] if _is_complete(tally) else tally.successes[NEIGHBOURS] / (tally.links * concepts)
+    row[1] = (
+        row[0] if _is_complete(tally) else tally.successes[NEIGHBOURS] / (tally.links * concepts)
+    )
     row[2] = success_rate
     row[3] = users / agents
     row[4] = _specificity(tally.concepts[commonest], scratch)

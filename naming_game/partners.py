@@ -1,6 +1,5 @@
 """Random matching, and the paper's curious partner selection (Section 3, Eqs. 1 and 2)."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,9 @@ from dialogue.rl.boltzmann import boltzmann_probabilities, boltzmann_weight
 from dialogue.rl.values import move_towards
 from naming_game.errors import InputError
 from naming_game.network import Network
-from naming_game.rules import Floats, Indices, PartnerRule, draw_below, lean
+from naming_game.rules import Floats, Indices, PartnerRule, lean, unsigned
+
+GROUP = 8
 
 # While an agent's total weight is within these, no weight that matters has overflowed or vanished.
 LEAST_TOTAL, GREATEST_TOTAL = 1e-200, 1e200
@@ -18,39 +19,43 @@ lean(boltzmann_weight)
 lean(move_towards)
 
 
-def create_nothing(network: Network) -> int:
-    """Random matching has no state."""
-    return 0
+def create_random(network: Network) -> Indices:
+    """Random matching needs only each agent's number of neighbours."""
+    return network.degrees
 
 
 @lean
-def choose_anyone(state: int, agent: int, degree: int, rng: np.random.Generator) -> int:
+def choose_anyone(degrees: Indices, draws: Floats, slots: Indices) -> None:
     """Choose each neighbour equally often."""
-    return draw_below(degree, rng)
+    for agent in range(len(slots)):
+        slots[agent] = np.int32(draws[agent] * degrees[agent])
 
 
 @lean
-def learn_nothing(state: int, agent: int, slot: int, reward: float) -> None:
+def learn_nothing(degrees: Indices, slots: Indices, rewards: Floats) -> None:
     """Random matching ignores what happened."""
 
 
-def uniform_policy(state: int, agent: int, degree: int) -> Floats:
+def uniform_policy(degrees: Indices, agent: int) -> Floats:
     """Give each neighbour the same chance."""
-    return np.full(degree, 1 / degree)
+    return np.full(degrees[agent], 1 / degrees[agent])
 
 
 class Preferences(NamedTuple):
-    """Each agent's values for its neighbours, and their Boltzmann weights in a sum tree.
+    """Each agent's values for its neighbours, and their Boltzmann weights summed in groups.
 
-    Node 1 of a tree is the total, node n is the sum of nodes 2n and 2n + 1, and the second half
-    holds the weights. A choice or an update then takes log(degree) steps and at most one `exp`.
+    A draw picks a group, for all agents at once with vector instructions, and then one of its
+    few members. An update takes one `exp` and one group's sum, so no rounding piles up.
     """
 
-    values: Floats  # (agents, slots)
-    trees: Floats  # (agents, 2 × slots)
+    values: Floats  # (agents, slots padded to whole groups)
+    weights: Floats  # (agents, groups, GROUP), 0 in the padding
+    sums: Floats  # (groups, agents)
     references: Floats  # (agents,): the value whose weight is 1
     degrees: Indices  # (agents,)
-    depth: int  # log2(slots)
+    before: Floats  # (groups, agents): room for the sum of all earlier groups
+    totals: Floats  # (agents,): room for the sum of all groups
+    changed: Indices  # (agents,): room for those whose values have just moved
     rate: float
     inverse_temperature: float
 
@@ -61,83 +66,115 @@ def create(
     """Start every value at 0. The parameters are the paper's α_PS and τ_PS."""
     if not 0 <= partner_rate <= 1:
         raise InputError(f"partner_rate must be from 0 to 1, not {partner_rate}")
-    degrees = network.degrees
-    depth = _depth(int(degrees.max()))
-    slots = 2**depth
-    trees = np.zeros((len(degrees), 2 * slots))
-    trees[:, slots:] = np.arange(slots) < degrees[:, None]
-    for width in 2 ** np.arange(depth)[::-1]:
-        children = trees[:, 2 * width : 4 * width]
-        trees[:, width : 2 * width] = children[:, ::2] + children[:, 1::2]
-    values, references = np.zeros((len(degrees), slots)), np.zeros(len(degrees))
-    return Preferences(values, trees, references, degrees, depth, partner_rate, inverse_temperature)
+    agents, largest_degree = network.neighbours.shape
+    groups = -(-largest_degree // GROUP)
+    present = np.arange(groups * GROUP) < network.degrees[:, None]
+    weights = present.astype(np.float64).reshape(agents, groups, GROUP)
+    return Preferences(
+        values=np.zeros(present.shape),
+        weights=weights,
+        sums=weights.sum(axis=2).T.copy(),
+        references=np.zeros(agents),
+        degrees=network.degrees,
+        before=np.zeros((groups, agents)),
+        totals=np.zeros(agents),
+        changed=np.zeros(agents, dtype=np.int32),
+        rate=partner_rate,
+        inverse_temperature=inverse_temperature,
+    )
 
 
 def bytes_needed(agents: int, largest_degree: int) -> int:
     """Give the size of `Preferences`."""
-    return agents * 24 << _depth(largest_degree)
-
-
-def _depth(largest_degree: int) -> int:
-    return math.ceil(math.log2(largest_degree))
+    return agents * (largest_degree + GROUP) * 19
 
 
 @lean
-def choose(state: Preferences, agent: int, degree: int, rng: np.random.Generator) -> int:
-    """Draw a neighbour by Eq. 2."""
-    tree = state.trees[agent]
-    remaining = rng.random() * tree[1]
-    node = np.uint64(1)
-    for _ in range(state.depth):
-        node += node
-        left = tree[node]
-        goes_right = remaining >= left
-        remaining -= left * goes_right
-        node += np.uint64(goes_right)
-    # Rounding could step past the last neighbour, onto the tree's empty padding.
-    return min(np.int64(node) - (1 << state.depth), degree - 1)
+def choose(state: Preferences, draws: Floats, slots: Indices) -> None:
+    """Draw neighbours by Eq. 2: each agent's first whose cumulative weight exceeds its draw."""
+    groups, agents = len(state.sums), len(slots)
+    _accumulate(state)
+    if _rebalance(state):
+        _accumulate(state)
+    for agent in range(agents):
+        draws[agent] *= state.totals[agent]
+        slots[agent] = 0
+    for group in range(1, groups):
+        for agent in range(agents):
+            slots[agent] += state.before[group, agent] <= draws[agent]
+    for agent in range(agents):
+        group = unsigned(slots[agent])
+        slot, total = group * GROUP, state.before[group, agent]
+        for member in range(GROUP - 1):
+            total += state.weights[agent, group, member]
+            slot += total <= draws[agent]
+        slots[agent] = min(slot, state.degrees[agent] - 1)  # rounding could reach the padding
 
 
 @lean
-def learn(state: Preferences, agent: int, slot: int, reward: float) -> None:
-    """Move the chosen neighbour's value by Eq. 1."""
-    old = state.values[agent, slot]
-    new = move_towards(old, reward, state.rate)
-    state.values[agent, slot] = new
-    _weigh(state, agent, slot)
-    if not LEAST_TOTAL < state.trees[agent, 1] < GREATEST_TOTAL:
-        _weigh_against_favourite(state, agent)
+def learn(state: Preferences, slots: Indices, rewards: Floats) -> None:
+    """Move each chosen neighbour's value by Eq. 1."""
+    changed, count = state.changed, 0
+    for agent in range(len(slots)):
+        slot = unsigned(slots[agent])
+        old = state.values[agent, slot]
+        new = state.values[agent, slot] = move_towards(old, rewards[agent], state.rate)
+        changed[count] = agent
+        count += new != old
+    for agent in changed[:count]:
+        _weigh(state, unsigned(agent), unsigned(slots[unsigned(agent)]))
+    for agent in changed[:count]:
+        _sum_group(state, unsigned(agent), unsigned(slots[unsigned(agent)]) // GROUP)
 
 
 @lean
 def _weigh(state: Preferences, agent: int, slot: int) -> None:
-    tree = state.trees[agent]
     value, reference = state.values[agent, slot], state.references[agent]
-    total = boltzmann_weight(value, reference, state.inverse_temperature)
-    node = np.uint64((1 << state.depth) + slot)
-    for _ in range(state.depth):
-        tree[node] = total
-        total += tree[node ^ np.uint64(1)]
-        node >>= np.uint64(1)
-    tree[1] = total
+    weight = boltzmann_weight(value, reference, state.inverse_temperature)
+    state.weights[agent, slot // GROUP, slot % GROUP] = weight
 
 
 @lean
-def _weigh_against_favourite(state: Preferences, agent: int) -> None:
-    """Bring the weights back within range, which only an extreme temperature needs."""
-    favourite = state.values[agent, 0]
-    for slot in range(state.degrees[agent]):
-        if state.inverse_temperature * (state.values[agent, slot] - favourite) > 0:
-            favourite = state.values[agent, slot]
-    state.references[agent] = favourite
-    for slot in range(state.degrees[agent]):
-        _weigh(state, agent, slot)
+def _sum_group(state: Preferences, agent: int, group: int) -> None:
+    total = state.weights[agent, group, 0]
+    for member in range(1, GROUP):
+        total += state.weights[agent, group, member]
+    state.sums[group, agent] = total
 
 
-def policy(state: Preferences, agent: int, degree: int) -> Floats:
+@lean
+def _accumulate(state: Preferences) -> None:
+    state.totals[:] = 0.0
+    for group in range(len(state.sums)):
+        for agent in range(len(state.totals)):
+            state.before[group, agent] = state.totals[agent]
+            state.totals[agent] += state.sums[group, agent]
+
+
+@lean
+def _rebalance(state: Preferences) -> bool:
+    """Weigh against the favourite where weights have left the range, as at extreme temperatures."""
+    changed = False
+    for agent in range(len(state.degrees)):
+        if not LEAST_TOTAL < state.totals[agent] < GREATEST_TOTAL:
+            changed = True
+            favourite = state.values[agent, 0]
+            for slot in range(state.degrees[agent]):
+                if state.inverse_temperature * (state.values[agent, slot] - favourite) > 0:
+                    favourite = state.values[agent, slot]
+            state.references[agent] = favourite
+            for slot in range(state.degrees[agent]):
+                _weigh(state, agent, slot)
+            for group in range(len(state.sums)):
+                _sum_group(state, agent, group)
+    return changed
+
+
+def policy(state: Preferences, agent: int) -> Floats:
     """Give each neighbour's chance, by Eq. 2."""
-    return boltzmann_probabilities(state.values[agent, :degree], state.inverse_temperature)
+    values = state.values[agent, : state.degrees[agent]]
+    return boltzmann_probabilities(values, state.inverse_temperature)
 
 
-RANDOM = PartnerRule(create_nothing, choose_anyone, learn_nothing, uniform_policy)
+RANDOM = PartnerRule(create_random, choose_anyone, learn_nothing, uniform_policy)
 CURIOUS = PartnerRule(create, choose, learn, policy, bytes_needed)

@@ -1,9 +1,11 @@
 """Bidirectional Q-learning: Leung et al. (2025), Section 2.2.1.
 
-Values start at 0, are float64, and tie at random. A *line* is one row of an agent's table (the
-words for a concept) or one column (the concepts for a word), and a *cell* is a place in a line.
-Each line remembers which of its cells are greatest, so a game seldom reads the table. These
-caches change no result: the table stays equal, bit for bit, to a plain implementation's.
+Values start at 0, are float64, and tie at random. They stay equal, bit for bit, to those of a
+plain implementation; everything else here is a cache that spares a game from reading them.
+
+A *line* is a row of an agent's table (the words for a concept) or a column (the concepts for a
+word), and a *cell* is a place in a line. A line remembers its *leaders*, the greatest cells.
+When the last of them falls, it finds new ones from *grades*: one byte a value, in the same order.
 """
 
 from typing import NamedTuple
@@ -12,58 +14,54 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialogue.rl.values import move_towards
-from naming_game.bits import BLOCK, EMPTY, ONE, Sets, bit, count_bits, full_set, lowest_bit
-from naming_game.bits import nth_member
+from naming_game import bits
+from naming_game.bits import BLOCK, EMPTY, ONE
 from naming_game.errors import InputError
-from naming_game.rules import Floats, Labels, Learner, draw_below, lean
+from naming_game.rules import Floats, Labels, Learner, draw_below, lean, unsigned
 
 ROW, COLUMN = 0, 1
-UNKNOWN = -1
+
+# A line's note is its only leader, or UNKNOWN, plus any of the two flags.
+LEADER = UNKNOWN = 2**13 - 1
+UNRIVALLED = 2**13  # every other cell is at the floor
+SETTLED = 2**14  # and another success would not raise the leader
 
 lean(move_towards)
 
 
 class Tables(NamedTuple):
-    """Every agent's Q-table, and what is known of each line."""
+    """Every agent's Q-table. Lines are numbered by agent, then side, then concept or word."""
 
     values: Floats  # (agents, concepts, words)
-    rate: float
+    grades: bits.Bytes  # (lines, cells padded to whole blocks)
+    rankings: NDArray[np.void]  # (lines,): the set of `leaders`, if known, and their `value`
+    notes: Labels  # (lines,): small enough to stay in the processor's nearest cache
     floor: float  # the value that a failure no longer lowers
-    every_cell: Sets  # (blocks,)
-    live: Sets  # (lines, blocks): the cells above the floor
-    leaders: Sets  # (lines, blocks): the greatest cells; none, if the line must be read again
-    leader_count: Labels  # (lines,)
-    sole_leader: Labels  # (lines,): the one greatest cell, or UNKNOWN
-    best: Floats  # (lines,): the leaders' value, which no cell exceeds
-    runner_up: Floats  # (lines,): a value that no cell but a leader exceeds
-    settled: NDArray[np.bool_]  # (lines,): another success would change nothing
+    rate: float
 
 
 def create(agents: int, concepts: int, *, rate: float = 0.7) -> Tables:
     """Make tables of zeros. `rate` is the paper's α_NG."""
     if not 0 <= rate <= 1:
         raise InputError(f"rate must be from 0 to 1, not {rate}")
-    lines = 2 * agents * concepts
-    every_cell = full_set(concepts)
+    lines, floor = 2 * agents * concepts, _floor(rate)
+    grades = bits.zero_bytes(lines, concepts)
+    grades[:, :concepts] = _grade(np.float64(0.0), floor)
+    ranking = [("leaders", np.uint64, (grades.shape[1] // BLOCK,)), ("value", np.float64)]
     return Tables(
         values=np.zeros((agents, concepts, concepts)),
+        grades=grades,
+        rankings=np.zeros(lines, dtype=np.dtype(ranking, align=True)),
+        notes=np.full(lines, UNKNOWN, dtype=np.int16),
+        floor=floor,
         rate=rate,
-        floor=_floor(rate),
-        every_cell=every_cell,
-        live=np.tile(every_cell, (lines, 1)),
-        leaders=np.tile(every_cell, (lines, 1)),
-        leader_count=np.full(lines, concepts, dtype=np.int16),
-        sole_leader=np.full(lines, UNKNOWN, dtype=np.int16),
-        best=np.zeros(lines),
-        runner_up=np.zeros(lines),
-        settled=np.zeros(lines, dtype=np.bool_),
     )
 
 
 def bytes_needed(agents: int, concepts: int) -> int:
     """Give the size of `Tables`."""
-    blocks = -(-concepts // BLOCK)
-    return agents * concepts * (8 * concepts + 2 * (16 * blocks + 21))
+    line = bits.padded(concepts) * 9 // 8 + 10
+    return agents * concepts * (8 * concepts + 2 * line)
 
 
 def _floor(rate: float) -> float:
@@ -96,14 +94,11 @@ def learn(
     side, index, cell = (ROW, concept, word) if spoke else (COLUMN, word, concept)
     line = _line(tables, agent, side, index)
     if not success:
-        old = tables.best[line]  # the cell was chosen, so it leads
-        new = move_towards(old, -1.0, tables.rate)
-        if new != old:
-            tables.values[agent, concept, word] = new
-            _note_fall(tables, line, cell, new)
-            _note_fall(tables, _line(tables, agent, 1 - side, cell), index, new)
-    elif not tables.settled[line]:
-        _reinforce(tables, agent, side, index, cell)
+        _lower(tables, agent, side, index, cell, tables.rankings[line].value)
+    elif not tables.notes[line] & SETTLED:
+        if not tables.notes[line] & UNRIVALLED:
+            _lower_rivals(tables, agent, side, index, cell)
+        _raise(tables, agent, side, index, cell)
 
 
 @lean
@@ -115,138 +110,150 @@ def lexicon(tables: Tables, agent: int, words: Labels, concepts: Labels) -> None
 
 @lean
 def _line(tables: Tables, agent: int, side: int, index: int) -> int:
-    size: int = tables.values.shape[1]
-    return np.uint64((2 * agent + side) * size + index)
+    return unsigned((2 * agent + side) * tables.values.shape[1] + index)
 
 
 @lean
-def _place(side: int, index: int, cell: int) -> tuple[int, int]:
-    """Give the concept and the word of a line's cell."""
-    return (np.uint64(index), np.uint64(cell)) if side == ROW else (np.uint64(cell), np.uint64(index))
+def _place(agent: int, side: int, index: int, cell: int) -> tuple[int, int, int]:
+    return (agent, index, cell) if side == ROW else (agent, cell, index)
+
+
+@lean
+def _grade(value: float, floor: float) -> int:
+    """Give 0 at the floor, and above it the height's exponent and two bits of its mantissa."""
+    return max(0, (np.float64(value - floor).view(np.int64) >> 50) - 4 * (1023 - 62))
 
 
 @lean
 def _choose(tables: Tables, agent: int, side: int, index: int, rng: np.random.Generator) -> int:
     line = _line(tables, agent, side, index)
-    if tables.sole_leader[line] != UNKNOWN:
-        return int(tables.sole_leader[line])
-    if tables.leader_count[line] == 0:
-        _find_leaders(tables, agent, side, index)
-    count = tables.leader_count[line]
-    cell = nth_member(tables.leaders, line, draw_below(count, rng) if count > 1 else 0)
-    if count == 1:
-        tables.sole_leader[line] = cell
-    return cell
+    leader = tables.notes[line] & LEADER
+    if leader != UNKNOWN:
+        return leader
+    count = _count_leaders(tables, agent, side, index)
+    leaders = tables.rankings[line].leaders
+    if count > 1:
+        return bits.nth_member(leaders, draw_below(count, rng))
+    leader = tables.notes[line] = bits.first_member(leaders)
+    return leader
 
 
 @lean
 def _first_leaders(tables: Tables, agent: int, side: int, cells: Labels) -> None:
+    notes = tables.notes[_line(tables, agent, side, 0) :]
+    any_unknown = False
     for index in range(len(cells)):
-        line = _line(tables, agent, side, index)
-        cell = tables.sole_leader[line]
-        if cell == UNKNOWN:
-            if tables.leader_count[line] == 0:
-                _find_leaders(tables, agent, side, index)
-            for block in range(len(tables.every_cell) - 1, -1, -1):
-                leaders = tables.leaders[line, block]
-                cell = block * BLOCK + lowest_bit(leaders) if leaders else cell
-        cells[index] = cell
+        cells[index] = notes[index] & LEADER
+        any_unknown |= cells[index] == UNKNOWN
+    for index in range(len(cells) if any_unknown else 0):
+        if cells[index] == UNKNOWN:
+            _count_leaders(tables, agent, side, index)
+            line = _line(tables, agent, side, index)
+            cells[index] = bits.first_member(tables.rankings[line].leaders)
+
+
+@lean
+def _count_leaders(tables: Tables, agent: int, side: int, index: int) -> int:
+    leaders = tables.rankings[_line(tables, agent, side, index)].leaders
+    if bits.size(leaders) == 0:
+        _find_leaders(tables, agent, side, index)
+    return bits.size(leaders)
 
 
 @lean
 def _find_leaders(tables: Tables, agent: int, side: int, index: int) -> None:
-    """Read a line's live cells, to learn which are greatest."""
+    """Take the cells of the best grade, and of those keep the ones of greatest value."""
     line = _line(tables, agent, side, index)
-    table = tables.values[agent]
-    best = runner_up = tables.floor
-    for block in range(len(tables.every_cell)):
-        cells = tables.live[line, block]
-        while cells:
-            value = table[_place(side, index, block * BLOCK + lowest_bit(cells))]
-            runner_up = max(runner_up, min(best, value))
-            best = max(best, value)
+    grades, ranking = tables.grades[line], tables.rankings[line]
+    best_grade = bits.greatest(grades, len(ranking.leaders))
+    least, best = 1.0, tables.floor
+    for block in range(len(ranking.leaders)):
+        cells = bits.places_of(grades, block, best_grade) & bits.below(
+            tables.values.shape[1], block
+        )
+        ranking.leaders[block] = cells
+        while cells and best_grade:
+            value = tables.values[
+                _place(agent, side, index, block * BLOCK + bits.lowest_bit(cells))
+            ]
+            least, best = min(least, value), max(best, value)
             cells &= cells - ONE
-    count = 0
-    for block in range(len(tables.every_cell)):
-        leaders = tables.every_cell[block] if best == tables.floor else EMPTY
-        cells = tables.live[line, block]
-        while cells:
-            value = table[_place(side, index, block * BLOCK + lowest_bit(cells))]
-            leaders |= np.uint64(value == best) << np.uint64(lowest_bit(cells))
-            cells &= cells - ONE
-        tables.leaders[line, block] = leaders
-        count += count_bits(leaders)
-    tables.leader_count[line] = count
-    tables.best[line] = best
-    tables.runner_up[line] = runner_up
+    ranking.value = best
+    if least < best:  # rare, so the processor plays on while the values are being fetched
+        for block in range(len(ranking.leaders)):
+            cells = ranking.leaders[block]
+            while cells:
+                cell = block * BLOCK + bits.lowest_bit(cells)
+                if tables.values[_place(agent, side, index, cell)] < best:
+                    ranking.leaders[block] ^= bits.bit(cell)
+                cells &= cells - ONE
 
 
 @lean
-def _reinforce(tables: Tables, agent: int, side: int, index: int, winner: int) -> None:
-    """Raise the cell that succeeded, and lower the other live cells of its line."""
+def _lower_rivals(tables: Tables, agent: int, side: int, index: int, winner: int) -> None:
     line = _line(tables, agent, side, index)
-    table = tables.values[agent]
-    runner_up = tables.floor
-    settled = True
-    for block in range(len(tables.every_cell)):
-        rivals = tables.live[line, block] & ~(bit(winner) if block == winner // BLOCK else EMPTY)
-        while rivals:
-            cell = block * BLOCK + lowest_bit(rivals)
-            rivals &= rivals - ONE
-            old = table[_place(side, index, cell)]
-            new = move_towards(old, -1.0, tables.rate)
-            runner_up = max(runner_up, new)
-            if new != old:
-                settled = False
-                table[_place(side, index, cell)] = new
-                _note_fall(tables, line, cell, new)
-                _note_fall(tables, _line(tables, agent, 1 - side, cell), index, new)
-    old = tables.best[line]
+    unrivalled = tables.notes[line] == winner
+    for block in range(len(tables.rankings[line].leaders)):
+        above_floor = ~bits.places_of(tables.grades[line], block, 0)
+        while above_floor:
+            cell = unsigned(block * BLOCK + bits.lowest_bit(above_floor))
+            above_floor &= above_floor - ONE
+            if cell != winner:
+                unrivalled = False
+                old = tables.values[_place(agent, side, index, cell)]
+                _lower(tables, agent, side, index, cell, old)
+    if unrivalled:
+        tables.notes[line] |= UNRIVALLED
+
+
+@lean
+def _lower(tables: Tables, agent: int, side: int, index: int, cell: int, old: float) -> None:
+    """Move a cell's value towards −1, in both of the lines that cross there."""
+    new = move_towards(old, -1.0, tables.rate)
+    if new != old:
+        tables.values[_place(agent, side, index, cell)] = new
+        _note_fall(tables, _line(tables, agent, side, index), cell, new)
+        _note_fall(tables, _line(tables, agent, 1 - side, cell), index, new)
+
+
+@lean
+def _raise(tables: Tables, agent: int, side: int, index: int, cell: int) -> None:
+    """Move the value of a line's leader towards 1, in both of the lines that cross there."""
+    line = _line(tables, agent, side, index)
+    old = tables.rankings[line].value
     new = move_towards(old, 1.0, tables.rate)
     if new != old:
-        settled = False
-        table[_place(side, index, winner)] = new
-        _note_rise(tables, line, winner, new)
-        _note_rise(tables, _line(tables, agent, 1 - side, winner), index, new)
-    tables.runner_up[line] = runner_up
-    tables.settled[line] = settled
+        tables.values[_place(agent, side, index, cell)] = new
+        _note_rise(tables, line, cell, old, new)
+        _note_rise(tables, _line(tables, agent, 1 - side, cell), index, old, new)
+    elif tables.notes[line] & UNRIVALLED:
+        tables.notes[line] |= SETTLED
 
 
 @lean
 def _note_fall(tables: Tables, line: int, cell: int, value: float) -> None:
-    tables.settled[line] = False
-    block = np.uint64(cell // BLOCK)
-    if value == tables.floor:
-        tables.live[line, block] &= ~bit(cell)
-    if tables.sole_leader[line] == cell:
-        if value > tables.runner_up[line]:
-            tables.best[line] = value
+    tables.grades[line, cell] = _grade(value, tables.floor)
+    note = tables.notes[line]
+    if note & LEADER == cell:
+        if note & UNRIVALLED and value > tables.floor:
+            tables.notes[line] = note & ~SETTLED
+            tables.rankings[line].value = value
             return
-        tables.sole_leader[line] = UNKNOWN
-    led = tables.leaders[line, block] & bit(cell)
-    tables.leaders[line, block] ^= led
-    tables.leader_count[line] -= led != EMPTY
-    tables.runner_up[line] = max(tables.runner_up[line], value)
+        tables.notes[line] = UNKNOWN
+    tables.rankings[line].leaders[cell // BLOCK] &= ~bits.bit(cell)
 
 
 @lean
-def _note_rise(tables: Tables, line: int, cell: int, value: float) -> None:
-    tables.settled[line] = False
-    if tables.sole_leader[line] == cell:
-        tables.best[line] = value
-    elif value < tables.best[line] and tables.leader_count[line] > 0:
-        tables.runner_up[line] = max(tables.runner_up[line], value)
+def _note_rise(tables: Tables, line: int, cell: int, old: float, new: float) -> None:
+    if _grade(new, tables.floor) != _grade(old, tables.floor):
+        tables.grades[line, cell] = _grade(new, tables.floor)
+    ranking = tables.rankings[line]
+    if tables.notes[line] & LEADER == cell:
+        ranking.value = new
     else:
-        for block in range(len(tables.every_cell)):
-            tables.leaders[line, block] = EMPTY
-        leads = value > tables.best[line]
-        tables.leader_count[line] = leads
-        tables.sole_leader[line] = cell if leads else UNKNOWN
-        if leads:
-            tables.leaders[line, cell // BLOCK] = bit(cell)
-            tables.runner_up[line] = tables.best[line]
-            tables.best[line] = value
-    tables.live[line, np.uint64(cell // BLOCK)] |= bit(cell)
+        tables.notes[line] = UNKNOWN
+        for block in range(len(ranking.leaders)):
+            ranking.leaders[block] = EMPTY
 
 
 Q = Learner(create, speak, listen, learn, lexicon, bytes_needed=bytes_needed)

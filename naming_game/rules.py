@@ -106,5 +106,12 @@ def parameters_of(rule: Learner | PartnerRule) -> dict[str, Any]:
 
 @lean
 def draw_below(count: int, rng: np.random.Generator) -> int:
-    """Draw uniformly from 0 to `count` − 1, several times faster than `rng.integers`."""
-    return int(rng.random() * count)
+    """Draw uniformly below `count`, at most 65,536, several times faster than `rng.integers`."""
+    # int(draw * count), but `count` is often the last thing known, and integers multiply sooner.
+    return unsigned(int(rng.random() * 2**47) * count >> 47)
+
+
+@lean
+def unsigned(index: int) -> int:
+    """Tell the compiler that an index is not negative, to save a test wherever it is used."""
+    return index & 0x7FFFFFFFFFFFFFFF

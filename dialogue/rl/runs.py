@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from rich.console import Console
 from rich.progress import (
     BarColumn,
@@ -87,7 +87,7 @@ def finish_jobs(
     if not waiting:
         return
     with (
-        _backend(min(workers, len(waiting)), scheduler),
+        _backend(min(effective_n_jobs(workers), len(waiting)), scheduler),
         _progress(description, len(jobs) - len(waiting), len(jobs), progress) as advance,
     ):
         parallel = Parallel(return_as="generator_unordered", batch_size=1)

@@ -1,0 +1,1 @@
+from naming_game.q_learner import Q as LINKS
