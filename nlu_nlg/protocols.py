@@ -9,10 +9,16 @@ from nlu_nlg.mrl import Meaning
 
 
 class Reading(NamedTuple):
-    """One thing that a reply may mean, with the probability that it does."""
+    """One thing that a reply may mean.
+
+    Attributes:
+        confidence: The probability that its act is the right one.
+        detail: The probability that the rest of the meaning is right, given the act.
+    """
 
     meaning: Meaning
     confidence: float
+    detail: float = 1.0
 
 
 class NLU(Protocol):
