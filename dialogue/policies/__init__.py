@@ -1,0 +1,1 @@
+"""Policies: what the agent asks next, and when it stops."""
