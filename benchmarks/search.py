@@ -31,9 +31,16 @@ def quiet_position(rules: Rulebook, pieces: int, rng: Random) -> Position:
     return position
 
 
+def centrality(state: pyspiel.State) -> float:
+    """About the cheapest useful estimate of Connect Four: whose pieces are nearer the middle."""
+    return sum((-1) ** turn * -abs(column - 3) for turn, column in enumerate(state.history())) / 200
+
+
 def compare_speed(depth: int, count: int, rng: Random) -> None:
     rules, game = standard_rulebook("connect-four"), pyspiel.load_game("connect_four")
-    ours = theirs = 0.0
+    # A constant is the best case for alpha-beta, as every first move cuts off, but picks no move.
+    estimates = {"a simple estimate": centrality, "no estimate": lambda _: 0}
+    ours, theirs = 0.0, dict.fromkeys(estimates, 0.0)
     for _ in range(count):
         position = quiet_position(rules, rng.randint(0, 8), rng)
         state = game.new_initial_state()
@@ -44,14 +51,13 @@ def compare_speed(depth: int, count: int, rng: Random) -> None:
         began = time.perf_counter()
         search.analyse(position, depth=depth)
         ours += time.perf_counter() - began
-        # A constant estimate is the best case for alpha-beta: nearly every first move cuts off.
-        began = time.perf_counter()
-        alpha_beta_search(game, state, value_function=lambda _: 0, maximum_depth=depth)
-        theirs += time.perf_counter() - began
-    print(
-        f"Connect Four to depth {depth}, {count} positions: Tutee {ours:.3f} s, "
-        f"OpenSpiel {theirs:.2f} s, {theirs / ours:.0f} times as fast"
-    )
+        for name, estimate in estimates.items():
+            began = time.perf_counter()
+            alpha_beta_search(game, state, estimate, depth, maximizing_player_id=0)
+            theirs[name] += time.perf_counter() - began
+    print(f"Connect Four to depth {depth}, {count} positions: Tutee {ours:.3f} s")
+    for name, seconds in theirs.items():
+        print(f"  OpenSpiel with {name}: {seconds:.2f} s, {seconds / ours:.0f} times as long")
 
 
 def prove_values(game: str, pieces: int, count: int, rng: Random) -> None:
@@ -67,10 +73,9 @@ def prove_values(game: str, pieces: int, count: int, rng: Random) -> None:
     )
 
 
-def main(depth: int = 10, positions: int = 300, seed: int = 0) -> None:
+def main(depth: int = 8, positions: int = 300, seed: int = 0) -> None:
     rng = Random(seed)
-    for plies in (depth - 2, depth):
-        compare_speed(plies, 10, rng)
+    compare_speed(depth, 10, rng)
     prove_values("connect-four", 16, positions, rng)
     prove_values("quarto", 8, positions, rng)
 

@@ -19,7 +19,7 @@ from dialogue.rl.runs import run_jobs
 from games.notation import read_move
 from games.position import Position
 from games.rulebook import standard_rulebook
-from games.search.engine import Search
+from games.search.player import SearchPlayer
 
 COLUMNS = 7
 
@@ -47,7 +47,7 @@ def play_game(config: dict[str, Any]) -> dict[str, Any]:
         verbose=False,
         max_wall_clock_time=config["seconds"],
     )
-    search, rng = Search(rules), Random(config["seed"])
+    player, rng = SearchPlayer(rules, seconds=config["seconds"]), Random(config["seed"])
     state, position = game.new_initial_state(), Position.start(rules.equipment)
     opening = list(config["opening"])
     seconds: dict[str, list[float]] = {"tutee": [], "mcts": []}
@@ -56,7 +56,7 @@ def play_game(config: dict[str, Any]) -> dict[str, Any]:
         if opening:
             column = opening.pop(0)
         elif state.current_player() == config["seat"]:
-            cell = search.analyse(position, seconds=config["seconds"], rng=rng).best.cell
+            cell = player.choose(position, rng).cell
             column = (cell or 0) % COLUMNS
             seconds["tutee"].append(time.perf_counter() - began)
         else:
@@ -80,7 +80,7 @@ def main(
         for number, opening in enumerate(openings(games // 2, seed))
         for seat in (0, 1)
     ]
-    Search(standard_rulebook("connect-four"))
+    SearchPlayer(standard_rulebook("connect-four"))
     results = run_jobs(play_game, configs, out, workers=jobs, description="games")
     points = [result["points"] for result in results]
     print(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.errors import InputError
 from games.files import quoted
-from games.players import Player, SearchPlayer, TwoPlyPlayer
+from games.players import Player, TwoPlyPlayer
 from games.position import Move, Position
 from games.referee import Referee
 from games.rulebook import Rulebook
@@ -80,6 +80,6 @@ class _Pupil:
     def _player(self, rulebook: Rulebook) -> Player:
         if self._agent == "two-ply":
             return TwoPlyPlayer(rulebook)
-        from games.search.engine import Search
+        from games.search.player import SearchPlayer
 
-        return SearchPlayer(Search(rulebook, table_bits=12), nodes=self._nodes)
+        return SearchPlayer(rulebook, nodes=self._nodes, table_bits=12, sets_traps=False)

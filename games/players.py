@@ -2,14 +2,11 @@
 
 import math
 from random import Random
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from games.position import Move, Position
 from games.referee import Referee
 from games.rulebook import Rulebook
-
-if TYPE_CHECKING:
-    from games.search.engine import Search
 
 
 class Player(Protocol):
@@ -38,42 +35,26 @@ class TwoPlyPlayer:
                 return move
         best, best_value = moves[0], -math.inf
         for move, result in zip(moves, results, strict=True):
-            if (value := self._value(result, me, replied=False)) > best_value:
+            if (value := self._value(result, me, max(best_value, -1))) > best_value:
                 best, best_value = move, value
             if best_value >= self._ceiling:
                 break
         return best
 
-    def _value(self, position: Position, me: int, replied: bool) -> float:
-        """1 for a win, 0 for an open game or a draw, and -1 for a loss; -2 if self-inflicted."""
+    def _value(self, position: Position, me: int, floor: float, replied: bool = False) -> float:
+        """1 for a win, 0 for an open game or a draw, and -1 for a loss; -2 if self-inflicted.
+
+        Replies are looked at only until one is found that holds the value down to `floor`.
+        """
         if verdict := self._referee.verdict(position):
             return 0 if verdict.winner is None else 1 if verdict.winner == me else replied - 2
         if replied:
             return 0
         mine = position.player == me
         best = -math.inf if mine else math.inf
-        for move in position.moves():
-            value = self._value(position.after(move), me, replied=not mine)
+        for move in position.each_move():
+            value = self._value(position.after(move), me, floor, replied=not mine)
             best = max(best, value) if mine else min(best, value)
-            if best >= self._ceiling if mine else best < 0:
+            if best >= self._ceiling if mine else best <= floor:
                 break
         return best
-
-
-class SearchPlayer:
-    """The compiled search, within the limits that `Search.analyse` takes."""
-
-    def __init__(
-        self,
-        search: "Search",
-        *,
-        seconds: float = math.inf,
-        nodes: float = math.inf,
-        depth: int | None = None,
-    ) -> None:
-        self._search, self._seconds, self._nodes, self._depth = search, seconds, nodes, depth
-
-    def choose(self, position: Position, rng: Random) -> Move:
-        return self._search.analyse(
-            position, seconds=self._seconds, nodes=self._nodes, depth=self._depth, rng=rng
-        ).best

@@ -1,5 +1,6 @@
 """Positions and the moves that the equipment allows. Who has won is the referee's business."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -97,6 +98,10 @@ class Position:
 
     def moves(self) -> list[Move]:
         """Every move that the equipment allows, whether or not somebody has won."""
+        return list(self.each_move())
+
+    def each_move(self) -> Iterable[Move]:
+        """The same as `moves`, made one at a time where there can be thousands."""
         if self.layers:
             return self._nested_moves()
         cells = cells_of(self.landings())
@@ -104,7 +109,7 @@ class Position:
             return [Move(cell) for cell in cells]
         if self.picking:
             return [Move(None, piece) for piece in cells_of(self.supply)] if cells else []
-        return [Move(cell, piece) for cell in cells for piece in cells_of(self.supply)]
+        return (Move(cell, piece) for cell in cells for piece in cells_of(self.supply))
 
     def can_move(self) -> bool:
         """Whether `moves` has any, found quickly."""

@@ -1,6 +1,5 @@
 """How hard the agent plays."""
 
-from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -9,10 +8,11 @@ from games.files import nearest, quoted
 from games.players import TwoPlyPlayer
 from games.position import Move, Position
 from games.rulebook import Rulebook
-from games.search.warmup import warm_search
+from games.search.warmup import wait_until_warm
 
 if TYPE_CHECKING:
-    from games.search.engine import Analysis, Search
+    from games.search.engine import Analysis
+    from games.search.player import SearchPlayer
 
 LEVELS = ("easy", "medium", "hard")
 
@@ -34,23 +34,28 @@ class Opponent:
 
     def __init__(self, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
+        self._players: dict[str, SearchPlayer] = {}
 
     def choose(self, position: Position, level: str, rng: Random) -> Move:
         """Its move at a level."""
-        if level == "easy":
-            return TwoPlyPlayer(self._rulebook).choose(position, rng)
-        search = self._deep_search if level == "hard" else self._shallow_search
-        return search.analyse(position, nodes=_NODES[level], seconds=_MAX_SECONDS, rng=rng).best
+        player = TwoPlyPlayer(self._rulebook) if level == "easy" else self._searcher(level)
+        return player.choose(position, rng)
 
     def hint(self, position: Position) -> "Analysis":
         """The best move that it can find, for either player."""
-        return self._deep_search.analyse(position, nodes=_NODES["hard"], seconds=_MAX_SECONDS)
+        search = self._searcher("hard").search
+        return search.analyse(position, nodes=_NODES["hard"], seconds=_MAX_SECONDS)
 
-    @cached_property
-    def _deep_search(self) -> "Search":
-        return warm_search(self._rulebook)
+    def _searcher(self, level: str) -> "SearchPlayer":
+        """Each level has its own, or `medium` would play on what the hints have found."""
+        from games.search.player import SearchPlayer
 
-    @cached_property
-    def _shallow_search(self) -> "Search":
-        """A search of its own, or `medium` would play on what the hints have found."""
-        return warm_search(self._rulebook)
+        if level not in self._players:
+            wait_until_warm()
+            self._players[level] = SearchPlayer(
+                self._rulebook,
+                nodes=_NODES[level],
+                seconds=_MAX_SECONDS,
+                sets_traps=level == "hard",
+            )
+        return self._players[level]

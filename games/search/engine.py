@@ -30,16 +30,20 @@ class Analysis(NamedTuple):
     Attributes:
         value: "win", "draw", "loss", or "unknown" if the search proved none of them.
         depth: The plies of the deepest search that was finished.
+        end: For a win or a loss with placed pieces, about how many are on the board by then.
     """
 
     best: Move
     value: str
     depth: int = 1
     nodes: int = 0
+    end: int = 0
 
 
 @dataclass
-class _Budget:
+class Budget:
+    """The time and the nodes that one move may take."""
+
     seconds: float
     max_nodes: float
     nodes: int = 0
@@ -63,7 +67,11 @@ class Search:
         self._moves = np.empty(layout.MAX_LISTED_MOVES, np.int64)
         self._table = np.zeros(1 << table_bits, layout.ENTRY)
         self._drawn: Array = np.zeros(0, layout.FRAME)
-        self._slice = max(1, _WORK_PER_SLICE // max(8, len(self._families)))
+        # The clock is read between slices, so costly nodes make for fewer in each.
+        equipment = rulebook.equipment
+        is_free_choice = not (equipment.owned or equipment.opponent_picks)
+        cost = max(8, len(self._families)) * (len(equipment.pieces) if is_free_choice else 1)
+        self._slice = max(1, _WORK_PER_SLICE // cost)
         self._advance(0, 0)  # Compile now, so that no move's clock pays for it.
 
     def analyse(
@@ -85,7 +93,7 @@ class Search:
         """
         if not (seconds > 0 and nodes > 0):
             raise InputError(f"A search needs more than 0 seconds and nodes, not {seconds:g}.")
-        budget = _Budget(seconds, nodes)
+        budget = Budget(seconds, nodes)
         moves = self._ordered_moves(position, rng)
         candidates = []
         for move in moves:
@@ -125,13 +133,13 @@ class Search:
         moves: list[Move],
         plies_left: int | None,
         limit: int | None,
-        budget: _Budget,
+        budget: Budget,
         prove: bool,
     ) -> Analysis:
         """Search ever deeper, keeping the best move first in `moves`."""
         deepest = plies_left or layout.MAX_NESTED_DEPTH
         may_prove = plies_left is not None and limit is None
-        depth, value = 0, "unknown"
+        depth, value, score = 0, "unknown", None
         while value == "unknown" and depth < min(deepest, limit or deepest):
             until = _PROOF_BEGINS if may_prove else 1.0
             score = self._search(moves, depth + 1, WIN, budget, until if depth else math.inf)
@@ -149,10 +157,10 @@ class Search:
                     depth, value = deepest, _proved(score, exhaustive=True)
                     # When all moves lose, the one that looked best is the hardest to answer.
                     moves = moves if value == "loss" else ranked
-        return Analysis(moves[0], value, depth, budget.nodes)
+        return Analysis(moves[0], value, depth, budget.nodes, WIN - abs(score or 0))
 
     def _search(
-        self, moves: list[Move], depth: int, window: int, budget: _Budget, until: float
+        self, moves: list[Move], depth: int, window: int, budget: Budget, until: float
     ) -> int | None:
         """One search between -`window` and `window`; None if the budget's share ran out.
 

@@ -4,12 +4,6 @@ import subprocess
 import sys
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
-
-from games.rulebook import Rulebook, standard_rulebook
-
-if TYPE_CHECKING:
-    from games.search.engine import Search
 
 _compilers: list["subprocess.Popen[bytes]"] = []
 
@@ -29,14 +23,14 @@ def warm_up() -> None:
         _compilers.append(subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet))
 
 
-def warm_search(rulebook: Rulebook) -> "Search":
-    """A search, which waits for `warm_up` to finish instead of doing its work again."""
-    from games.search.engine import Search
-
+def wait_until_warm() -> None:
+    """Let `warm_up` finish, so that a search does not do its work again."""
     for compiler in _compilers:
         compiler.wait()
-    return Search(rulebook)
 
 
 if __name__ == "__main__":
-    warm_search(standard_rulebook("tic-tac-toe"))
+    from games.rulebook import standard_rulebook
+    from games.search.engine import Search
+
+    Search(standard_rulebook("tic-tac-toe"))

@@ -11,6 +11,7 @@ from games.position import Position
 from games.referee import Referee
 from games.rulebook import Rulebook, Win, standard_games, standard_rulebook
 from games.search.engine import Search
+from games.search.player import SearchPlayer
 
 PROPERTIES = {"height": ["tall", "short"], "metal": ["gold", "silver", "tin"]}
 EQUIPMENT = {
@@ -180,3 +181,19 @@ def test_pairing_up_the_cells_never_changes_a_value(columns, rows):
         pairing, plain = (Search(Rulebook("x", equipment, w), 12) for w in (wins, wins | {never}))
         position = random_position(plain.referee, rng.randint(0, 6), rng)
         assert pairing.analyse(position).value == plain.analyse(position).value
+
+
+def test_traps_never_give_up_a_draw_and_win_more_than_plain_best_moves():
+    rules = standard_rulebook("tic-tac-toe")
+    referee, opponent, wins = Referee(rules), TwoPlyPlayer(rules), {}
+    for sets_traps in (False, True):
+        players = [SearchPlayer(rules, table_bits=12, sets_traps=sets_traps), opponent]
+        winners = []
+        for seed in range(30):
+            position, rng = Position.start(rules.equipment), Random(seed)
+            while not (verdict := referee.verdict(position)):
+                position = position.after(players[position.player].choose(position, rng))
+            winners.append(verdict.winner)
+        assert 1 not in winners
+        wins[sets_traps] = winners.count(0)
+    assert wins[True] > wins[False]
