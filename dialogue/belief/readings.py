@@ -12,11 +12,11 @@ import numpy as np
 from dialogue.belief import crowds, priors
 from dialogue.belief.arrays import Floats
 from dialogue.belief.record import Record
-from dialogue.belief.shapes import placement_count, shape_of
+from dialogue.belief.shapes import fits_inside, placement_count, shape_of
 from dialogue.evidence import Demonstration, Judged, Shown
 
 MOST_SHAPES = 6
-_MOST_READINGS = 4
+_MOST_READINGS = 5
 _BEAM = 6
 _MARGIN = 5.0
 _RECENT = 24
@@ -83,11 +83,15 @@ class _Search:
         for column, one in enumerate(fits):
             self.fits[[self.index[shape] for shape in one], column] = list(one.values())
         self.counts = np.array([placement_count(self.grid, shape) for shape in shapes])
-        self.support = np.array([_ANSWER * min(record.affirmed.get(s, 0), 2) for s in shapes])
+        # (shape, affirmed shape): what it gains by accounting for boards that were said to win.
+        self.support = np.zeros((len(shapes), len(record.affirmed)))
+        for column, (board, times) in enumerate(record.affirmed.items()):
+            inside = [fits_inside(self.grid, shape, board) for shape in shapes]
+            self.support[inside, column] = _ANSWER * min(times, 2)
         prior = np.log([priors.shape_prior(self.grid, shape) @ priors.STYLES for shape in shapes])
         self.best_fits = self.fits.max(axis=0)
         each = self.fits - np.log(self.counts + 4)[:, None, None]
-        alone = each + (prior + self.support)[:, None, None]
+        alone = each + (prior + self.support.sum(axis=1))[:, None, None]
         saved = np.maximum(each - alone.max(axis=0), 0)
         # How promising a shape is for a demonstration, counting the others that it would explain.
         self.promise = alone + saved.sum(axis=1, keepdims=True) - saved
@@ -104,8 +108,16 @@ class _Search:
             beam = sorted(beam, key=lambda shapes: -hopes[shapes])[:_BEAM]
             beam = [one for one in beam if hopes[one] > least and len(one) < MOST_SHAPES]
             beam = list(dict.fromkeys(more for shapes in beam for more in self._grow(shapes)))
-        ranked = sorted(scores, key=lambda shapes: -scores[shapes])[:_MOST_READINGS]
+        needed = [shapes for shapes in scores if self._needs_all(shapes, start)]
+        ranked = sorted(needed, key=lambda shapes: -scores[shapes])[:_MOST_READINGS]
         return [shapes for shapes in ranked if scores[shapes] > scores[ranked[0]] - _MARGIN]
+
+    def _needs_all(self, shapes: Shapes, start: Shapes) -> bool:
+        """Whether each shape that the search added is the best account of some demonstration."""
+        if shapes == start:
+            return True
+        best = self.fits[[self.index[shape] for shape in shapes], :, 0].argmax(axis=0)
+        return {shapes[row] for row in best.tolist()}.union(start) == set(shapes)
 
     def _explained(self, shapes: Shapes) -> tuple[Floats, float]:
         """The best (demonstration, habit) fits, and the log of the number of placements."""
@@ -116,7 +128,8 @@ class _Search:
         """The log probability of a reading, and the most that one with more shapes can hope for."""
         fits, size = self._explained(shapes)
         rest = log(priors.shapes_prior(self.grid, shapes)[:, 0].sum()) - size * len(fits)
-        rest += sum(self.support[self.index[shape]] for shape in shapes)
+        support = self.support[[self.index[shape] for shape in shapes]].max(axis=0, initial=0)
+        rest += support.sum()
         now = fits.sum(axis=0) + crowds.HABITS
         gains = (self.best_fits - fits).clip(max=_FRESH_SHAPE)
         hope = (

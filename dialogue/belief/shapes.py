@@ -37,6 +37,14 @@ def placement_count(grid: Grid, shape: int) -> int:
     return sum(len(grid.placements(turned)) for turned in grid.orientations(shape))
 
 
+@lru_cache(1 << 14)
+def fits_inside(grid: Grid, shape: int, cells: int) -> bool:
+    """Whether a shape, turned and moved as need be, lies within some cells."""
+    if shape.bit_count() >= cells.bit_count():
+        return shape == shape_of(grid, cells)
+    return any(not placed & ~cells for placed in places.every_way(grid, shape))
+
+
 def _region_groups(grid: Grid) -> Iterator[tuple[float, list[tuple[int, float]]]]:
     """Each kind of exception, as its prior and its weighed regions.
 
@@ -136,11 +144,11 @@ def expand(grid: Grid, shape: int, properties: int) -> Shape:
     )
     matters = (by_region != real).any(axis=(0, 2)) & by_region.any(axis=(0, 2))
     # Regions that are alike for this shape are one variant.
-    _, first, group = np.unique(
-        by_region.transpose(1, 0, 2).reshape(len(regions), -1), True, True, axis=0
-    )
-    merge = (group.reshape(-1, 1) == np.arange(len(first)))[:, matters[first]]
-    by_region = by_region[:, first[matters[first]]]
+    seen: dict[bytes, int] = {}
+    first = np.array([seen.setdefault(by_region[:, n].tobytes(), n) for n in range(len(regions))])
+    distinct = np.unique(first[matters])
+    merge = first[:, None] == distinct
+    by_region = by_region[:, distinct]
     regular = np.hstack([regular[:, : len(regions)] @ merge, regular[:, len(regions) :]])
     kept = np.concatenate([real.repeat(1 + len(modes), axis=1), by_region, by_placement], axis=1)
     extra = np.stack([kept.any(axis=2), np.ones(kept.shape[:2])], axis=2)

@@ -53,6 +53,19 @@ class Sighting:
 
 
 @dataclass
+class Either:
+    """A winning board that holds several slots.
+
+    Attributes:
+        odds: The log odds that none of them wins by any of `properties`.
+    """
+
+    slots: list[int]
+    properties: int
+    odds: float
+
+
+@dataclass
 class Objection:
     """A refused read-back: its pairs, how many more lie outside the space, and if one was named."""
 
@@ -101,6 +114,7 @@ class Tally:
         self.omitted = Counts(self.slots.copy(), self.families.copy())
         self.rest = crowds.HABITS.copy()
         self.sightings: list[Sighting] = []
+        self.eithers: list[Either] = []
         self.objections: list[Objection] = []
         self.needs: dict[tuple[int, int], None] = {}
         self.shown, self.told = self._no_pairs(), self._no_pairs()
@@ -193,34 +207,45 @@ class Tally:
                 self.statements.contradict(self._pairs(slots, properties), False)
                 self._forget_needs(self._pairs(slots, properties))
             return
-        if board.cells in self.space.slots and properties:
-            slots = [self.space.slots[board.cells]]
-        if not slots:
-            self.rest = self.rest + odds
-        elif len(slots) == 1:
-            self.slots[slots[0]] += odds * ~meets
+        # A rulebook may hold a win that contains another, so the slot that fits exactly will do.
+        exact = self.space.slots.get(board.cells) if slots else None
+        slot = slots[0] if len(slots) == 1 else exact
+        if slot is not None:
+            self.slots[slot] += odds * ~meets
             if doubt <= BELIEVED:
-                self._allow(slots[0], properties)
-                self.told[slots[0]] |= self.held[properties]
+                if (self.statements.verdicts[slots][:, self.held[properties]] < 0).all():
+                    self._allow(slot, properties)
+                self.told[slot] |= self.held[properties]
+        elif slots:
+            self.eithers.append(Either(slots, properties, odds))
+        else:
+            self.rest = self.rest + odds
 
     def _list(self, listed: Listed, doubt: float) -> None:
-        space, omitted = self.space, self.omitted
-        meets = self._meets[property_set(listed.shared, self.equipment)] * (1 - doubt) ** 4
-        # A misread list is one mistake, however many items it has.
-        error = _mixed(WRONG_ITEM, doubt)
+        space, omitted, grid = self.space, self.omitted, self.equipment.grid
+        properties = property_set(listed.shared, self.equipment)
         for cells in sorted(listed.named):
-            self._judge(Board(cells, listed.shared), True, error, doubt)
+            self._judge(Board(cells, listed.shared), True, _mixed(WRONG_ITEM, doubt), doubt)
         omitted.named += len(listed.named) * (1 - doubt)
-        if not listed.one_each:
-            left_out = (cells for cells in listed.asked if cells not in listed.named)
-            omitted.slots[[slot for cells in left_out for slot in space.inside(cells)]] += meets
-            return
-        named = [space.slots[cells] for cells in sorted(listed.named) if cells in space.slots]
-        asked = [space.slots[cells] for cells in listed.asked if cells in space.slots]
-        omitted.families[np.setdiff1d(space.family[asked], space.family[named])] += meets
-        omitted.examples += [(slot, property_set(listed.shared, self.equipment)) for slot in named]
-        if not asked:
-            self.rest = self.rest - len(listed.named) * log(max(len(listed.asked) / 4, 1))
+        left_out = [cells for cells in listed.asked if cells not in listed.named]
+        if listed.one_each:
+            named = {grid.placements(cells)[0] for cells in listed.named}
+            left_out = sorted({grid.placements(cells)[0] for cells in left_out} - named)
+            for cells in sorted(listed.named):
+                if cells in space.slots:
+                    omitted.examples.append((space.slots[cells], properties))
+                else:
+                    self.rest = self.rest - log(len(grid.placements(cells)))
+        counts = omitted.families if listed.one_each else omitted.slots
+        # A misread list is one mistake however many items it lacks, so each counts for much less.
+        meets = self._meets[properties] * (1 - doubt) ** 4
+        for cells in left_out:
+            slots = space.inside(cells)
+            exact = space.slots.get(cells)
+            for slot in slots:
+                # The smaller wins that a board may hold share its one omission.
+                share = 1 if slot == exact else 1 / (len(slots) - (exact is not None))
+                counts[space.family[slot] if listed.one_each else slot] += share * meets
 
     def _tell(self, told: Told, doubt: float, correction: bool) -> None:
         selection, statements = told.selection, self.statements
@@ -299,7 +324,7 @@ class Tally:
             one
             for one in self.sightings
             if len(one.witnesses) != 1
-            or not one.demonstration.cells == self.space.cells[one.witnesses[0].slot]
+            or one.demonstration.cells != self.space.cells[one.witnesses[0].slot]
             or not denied[one.witnesses[0].slot, self.held[one.witnesses[0].properties]].all()
         ]
 
@@ -324,11 +349,10 @@ class Tally:
             self.closed = False
         elif doubt <= BELIEVED:
             error = _mixed(_CARELESS_YES * _CARELESS_YES, doubt / 50)
-            verdicts = self.statements.verdicts
             rest = ~read & self.space.real[:, None]
             self._overrule(rest, False)
             self.statements.rule(read, True, error, True)
-            self.statements.rule(rest & ((verdicts >= 0) | True), False, error, True)
+            self.statements.rule(rest, False, error, True)
             self.objections.clear()
             self._close(Selection(), error)
 

@@ -6,6 +6,7 @@ term of such a mixture, a *scenario*, speaks of every placement by itself. The s
 the mixture exactly; `log_weights` then corrects each draw to the true likelihood.
 """
 
+from functools import cached_property
 from math import ceil, log, sqrt
 
 import numpy as np
@@ -26,6 +27,8 @@ _PURPOSEFUL = {"boards": 0.02, "typed": 0.3, "spoken": 0.9}
 _ANY_WIN = 0.03
 _OUT_OF_ORDER = log(1e-4)
 _MOST_RATES = 4
+# How far the sampler allows that a board wins by another of its slots than the likeliest.
+_OTHER_WITNESS, _OTHER_SLOT = 0.3, log(0.1)
 _UNUSED_PROPERTY = log(1e-4)
 
 
@@ -45,6 +48,8 @@ class Teacher:
         self.levels = self._levels()
         self.rates, self.log_rates = self._rates()
         self.shown = self._shown()
+        self.hints = self._hints()
+        self.unexplained = sum(log(one.error) for one in tally.sightings if not one.witnesses)
 
     def _levels(self) -> Ints:
         """The likeliest informativeness if few, some or all of the items left out were wins."""
@@ -73,14 +78,40 @@ class Teacher:
             return rates, logs
         return np.append(rates, 0.0), np.append(logs, log(self.purposeful) - count * log(self.most))
 
+    @cached_property
+    def _support(self) -> Floats:
+        """(slot,) a rough score of how likely each is to win, by which a witness is picked."""
+        tally, space = self.tally, self.tally.space
+        votes = np.zeros(len(space.cells)) + tally.told.any(axis=1)
+        boards = [[one.slot for one in each.witnesses] for each in tally.sightings]
+        for slots in boards + [one.slots for one in tally.eithers]:
+            votes[slots] += 1 / max(len(slots), 1)
+        by_family = np.bincount(space.family, votes) - 2 * tally.omitted.families[:, -1]
+        against = tally.slots[:, -1] - tally.omitted.slots[:, -1] + tally.statements.field()[:, -1]
+        support: Floats = np.tanh(by_family / 2)[space.family] + votes.clip(max=2) + against
+        return support
+
     def _shown(self) -> Floats:
         """(slot, set): the sampler's stand-in for which wins the demonstrations were."""
         shown = np.zeros(self.tally.slots.shape)
         for sighting in self.tally.sightings:
-            floor = sighting.error if len(sighting.witnesses) == 1 else 0.7
-            for one in sighting.witnesses:
-                shown[one.slot] += np.log(floor + one.weight * (one.fresh + REPEAT * one.stale))
+            if len(witnesses := sighting.witnesses) > 1:
+                one = max(witnesses, key=lambda one: self._support[one.slot] + log(one.weight))
+                others = _OTHER_WITNESS * (sum(each.weight for each in witnesses) - one.weight)
+                shown[one.slot] += np.log(others + one.weight * (one.fresh + REPEAT * one.stale))
+            elif witnesses:
+                one = witnesses[0]
+                shown[one.slot] += np.log(sighting.error + one.fresh + REPEAT * one.stale)
         return shown
+
+    def _hints(self) -> Floats:
+        """(slot, set): the sampler's stand-in for the winning boards that hold several slots."""
+        hints = np.zeros(self.tally.slots.shape)
+        meets = overlaps(self.tally.held.shape[1])
+        for one in self.tally.eithers:
+            slot = max(one.slots, key=self._support.__getitem__)
+            hints[slot] += _OTHER_SLOT * ~meets[one.properties]
+        return hints
 
     def _unseen(self) -> Floats:
         """(unseen size,) log likelihoods."""
@@ -91,7 +122,7 @@ class Teacher:
         omits = _LOG_OMITS[self.levels].repeat(len(self.rates))[:, None]
         rates = np.tile(self.rates, len(self.levels))[:, None]
         weights = (self.log_x[self.levels, None] + self.log_rates).reshape(-1, 1, 1)
-        slots = (tally.slots + tally.statements.field() + self.shown)[:, None]
+        slots = (tally.slots + tally.statements.field() + self.shown + self.hints)[:, None]
         slots = slots + tally.omitted.slots[:, None] * omits - rates * self.sizes
         slots[~tally.space.real] = 0
         families = tally.families[:, None] + tally.omitted.families[:, None] * omits
@@ -102,7 +133,7 @@ class Teacher:
             + (self._unseen() + log_sum(tally.rest) + weights + unused[:, None])
             - (rates * self.sizes[1:])[..., None] * priors.unseen_sizes(self.grid)
         )
-        return Field(slots, families, game)
+        return Field(slots, families, game + self.unexplained)
 
     def log_weights(self, sets: Sets, unseen: Floats) -> Floats:
         """(sample, informativeness): the true likelihood over the sampler's.
@@ -115,7 +146,7 @@ class Teacher:
         omissions = self._omissions(sets)[:, None] * _LOG_OMITS + self.log_x
         drawn = log_sum(omissions[:, self.levels])
         drawn += log_sum(self.log_rates - self.rates * wins[:, None])
-        rest = self._examples(sets) + self._objections(sets, unseen) - drawn
+        rest = self._examples(sets) + self._eithers(sets) + self._objections(sets, unseen) - drawn
         weights: Floats = omissions + self._demonstrations(sets, wins) + rest[:, None]
         return weights
 
@@ -137,6 +168,13 @@ class Teacher:
             family = (space.family == space.family[slot]) & space.real
             winning = np.count_nonzero(sets[:, family] & properties, axis=1)
             total -= np.log(np.where(sets[:, slot] & properties, winning, family.sum()))
+        return total
+
+    def _eithers(self, sets: Sets) -> Floats:
+        slots = self.hints[:, 0].nonzero()[0]
+        total: Floats = -self.hints[slots, sets[:, slots]].sum(axis=1)
+        for one in self.tally.eithers:
+            total += one.odds * ~(sets[:, one.slots] & one.properties).any(axis=1)
         return total
 
     def _objections(self, sets: Sets, unseen: Floats) -> Floats:
@@ -164,7 +202,7 @@ class Teacher:
                     stale[row] += (one.weight * one.stale)[at]
         errors = np.array([[one.error] for one in sightings])
         slots = list(self.tally.times_shown)
-        drawn = self.shown[slots, sets[:, slots]].sum(axis=1)
+        drawn = self.shown[slots, sets[:, slots]].sum(axis=1) + self.unexplained
         at_all = fresh + stale + errors
         purposeful = np.log(fresh + REPEAT * stale + errors).sum(axis=0)
         purposeful += log(self.purposeful) - len(sightings) * log(self.most)
