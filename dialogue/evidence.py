@@ -129,7 +129,7 @@ class Answered:
 class Loses:
     """Making one of these loses. The manager keeps such facts; a reasoner may ignore them."""
 
-    selection: Selection
+    losses: tuple[Win, ...]
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,8 @@ def interpret(meaning: Meaning, situation: Situation) -> tuple[Fact, ...]:
     facts += _left_out(meaning, claims, statement, situation, facts)
     facts += (Told(one, True, firm=not one.vague) for one in told if one != Selection())
     facts += (Told(one, False) for one in statement.non_wins)
-    facts += map(evidence.Loses, statement.losses)
+    if statement.losses:
+        facts.append(evidence.Loses(statement.losses))
     facts += (evidence.Barred(*ban) for ban in statement.barred)
     return tuple(facts)
 

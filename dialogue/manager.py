@@ -23,7 +23,7 @@ from games.equipment import Equipment
 from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal
 from nlu_nlg.mrl.acts import ReadBack
-from nlu_nlg.mrl.grounding import without_barred
+from nlu_nlg.mrl.grounding import settled
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -67,7 +67,7 @@ class Manager:
         self.observations: list[Observation] = []
         self.demonstrations: list[Demonstration] = []
         self._taught: list[Board] = []
-        self._losses: dict[Win, None] = {}
+        self._losses: dict[Win, Source] = {}
         self._barred: list[Barred] = []
 
     def read(
@@ -97,13 +97,13 @@ class Manager:
         match fact:
             case Shown(demonstration):
                 self.demonstrations.append(demonstration)
-            case Loses(selection):
-                self._losses |= dict.fromkeys(selection.wins(self.equipment))
+            case Loses(losses):
+                self._losses |= dict.fromkeys(losses, "told")
             case Barred():
                 self._barred.append(fact)
-            case Told(selection, holds, True) if selection.placements and (holds or self._losses):
+            case Told(selection, _, True) if selection.placements:
                 self._losses = {
-                    w: None for w in self._losses if not selection.covers(w.cells, w.shared)
+                    w: "told" for w in self._losses if not selection.covers(w.cells, w.shared)
                 }
 
     def conclusions(self) -> dict[Win, Source]:
@@ -115,12 +115,9 @@ class Manager:
         known: dict[Win, Source] = {
             kept: source
             for win, source in believed.items()
-            if win not in self._losses
-            for kept in without_barred(win, barred, self.equipment)
+            for kept in settled(win, barred, self._losses, self.equipment)
         }
-        for loss in self._losses:
-            known[loss._replace(outcome="lose")] = "told"
-        return known
+        return known | self._losses
 
     def rulebook(self, name: str = "learned") -> Rulebook:
         return Rulebook(name, self.equipment, frozenset(self.conclusions()))

@@ -1,6 +1,6 @@
 """Which win conditions the claims of one message speak of, on given equipment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from games.equipment import Equipment
@@ -72,7 +72,7 @@ class Statement:
 
     wins: tuple[Selection, ...] = ()
     non_wins: tuple[Selection, ...] = ()
-    losses: tuple[Selection, ...] = ()
+    losses: tuple[Win, ...] = ()
     barred: tuple[tuple[Selection, str], ...] = ()
 
 
@@ -218,31 +218,50 @@ def ground(claims: Sequence[Claim], context: Context) -> Statement:
                 non_wins[n] = replace(denial, unless=(*non_wins[n].unless, win))
             else:
                 wins[w] = replace(wins[w], unless=(*wins[w].unless, denial))
-    losses = _share_properties([*selections("Lose"), *wins])[: len(selections("Lose"))]
-    if any(one.placements is None for one in losses):
-        raise Incomplete("I can't tell which cells lose.")
+    losses = tuple(loss for claim in claims for loss in _losses(claim, wins, context))
     barred = tuple(ban for claim in claims for ban in _barred(claim, context))
-    return Statement(tuple(wins), tuple(non_wins), tuple(losses), barred)
+    return Statement(tuple(wins), tuple(non_wins), losses, barred)
 
 
-def without_barred(
-    win: Win, barred: Sequence[tuple[Selection, str]], equipment: Equipment
+def _losses(claim: Claim, wins: list[Selection], context: Context) -> Iterator[Win]:
+    if claim.verb != "Lose":
+        return
+    about, equipment = claim.about, context.equipment
+    if not (about.patterns or about.lengths) and wins and (about.alike or about.only):
+        # "All tall wins, all short loses" is about the same patterns.
+        named = named_properties(about, equipment)
+        chosen = [replace(one, properties=named, unless=()) for one in wins]
+    else:
+        chosen = select(about, context)
+    if any(one.placements is None for one in chosen):
+        raise Incomplete("I can't tell which cells lose.")
+    for one in _share_properties([*chosen, *wins])[: len(chosen)]:
+        for win in one.wins(equipment):
+            values = [v for v in about.only + about.alike if v in equipment.properties[win.shared]]
+            for value in values or [None]:
+                yield Win(win.cells, win.shared, value, "lose")
+
+
+def settled(
+    win: Win, barred: Sequence[tuple[Selection, str]], losses: Collection[Win], equipment: Equipment
 ) -> list[Win]:
-    """The win as it is, or one for each value that still counts."""
+    """The win as it is, or one for each value that is neither barred nor loses there."""
+    if win._replace(outcome="lose") in losses:
+        return []
+    values = equipment.properties[win.shared]
     out = {value for where, value in barred if where.covers(win.cells, win.shared)}
-    if not out:
-        return [win]
-    return [win._replace(value=v) for v in equipment.properties[win.shared] if v not in out]
+    out |= {value for value in values if Win(win.cells, win.shared, value, "lose") in losses}
+    return [win._replace(value=v) for v in values if v not in out] if out & set(values) else [win]
 
 
 def stated_rulebook(meaning: Meaning, equipment: Equipment, name: str = "stated") -> Rulebook:
     """The rulebook that a message gives if it states all the rules."""
     statement = ground(meaning.every(Claim), Context(equipment))
+    losses = frozenset(statement.losses)
     wins = {
         kept
         for selection in statement.wins
         for win in selection.wins(equipment)
-        for kept in without_barred(win, statement.barred, equipment)
+        for kept in settled(win, statement.barred, losses, equipment)
     }
-    losses = {w._replace(outcome="lose") for one in statement.losses for w in one.wins(equipment)}
-    return Rulebook(name, equipment, frozenset(wins | losses))
+    return Rulebook(name, equipment, losses | wins)
