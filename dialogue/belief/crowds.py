@@ -15,7 +15,7 @@ from games.grid import Grid, cells_of
 from nlu_nlg.mrl import places
 
 # A teacher either shows bare wins or crowds its boards. These pairs are in that order.
-HABITS = np.log([0.85, 0.15])
+HABITS = np.log([0.78, 0.22])
 _BARE = np.log([0.995, 0.08])
 _CROWDED = np.log([0.005, 0.92])
 _FEW_EXTRAS = 3

@@ -18,7 +18,7 @@ from dialogue.evidence import Demonstration, Judged, Shown
 MOST_SHAPES = 6
 _MOST_READINGS = 5
 _BEAM = 6
-_MARGIN = 5.0
+_MARGIN = 6.0
 _RECENT = 24
 _UNEXPLAINED = -45.0
 _ANSWER = 3.0
@@ -91,7 +91,7 @@ class _Search:
         prior = np.log([priors.shape_prior(self.grid, shape) @ priors.STYLES for shape in shapes])
         self.best_fits = self.fits.max(axis=0)
         each = self.fits - np.log(self.counts + 4)[:, None, None]
-        alone = each + (prior + self.support.sum(axis=1))[:, None, None]
+        alone = each + (prior + self.support.max(axis=1, initial=0))[:, None, None]
         saved = np.maximum(each - alone.max(axis=0), 0)
         # How promising a shape is for a demonstration, counting the others that it would explain.
         self.promise = alone + saved.sum(axis=1, keepdims=True) - saved
@@ -144,5 +144,5 @@ class _Search:
             if lacks[worst, habit] > _MARGIN / 2:
                 promise = self.promise[:, worst, habit]
                 for row in np.argsort(-promise, kind="stable")[:_BEAM].tolist():
-                    if promise[row] > promise.max() - _MARGIN and self.shapes[row] not in shapes:
+                    if promise[row] > promise.max() - 1.5 * _MARGIN and self.shapes[row] not in shapes:
                         yield tuple(sorted((*shapes, self.shapes[row])))
