@@ -35,7 +35,7 @@ class Schedule:
     """How long and how fast to train.
 
     Attributes:
-        batch_tokens: Source tokens in a batch, padding included.
+        batch_tokens: Source tokens in one step, padding included.
         learning_rate: Adam's peak rate. It warms up, holds, and falls over the last 40%.
         adapter_rate: The peak rate for a pretrained encoder's adapter.
         patience: Stop after this many epochs without a better dev score.

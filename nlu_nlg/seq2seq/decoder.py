@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from nlu_nlg.seq2seq.attention import BahdanauAttention
 from nlu_nlg.seq2seq.config import Architecture
+from nlu_nlg.seq2seq.dropout import SequenceDropout
 
 LAYERS = 2
 
@@ -61,7 +62,7 @@ class Decoder(nn.Module):
         )
         self.blends = nn.ModuleList(nn.Linear(2 * hidden, hidden) for _ in range(LAYERS))
         self.norms = nn.ModuleList(nn.LayerNorm(hidden) for _ in range(LAYERS))
-        self.dropout = nn.Dropout(architecture.dropout)
+        self.dropout = SequenceDropout(architecture.dropout)
         self.output = nn.Linear(hidden, vocabulary)
 
     def remember(self, encoded: Tensor, keep: Tensor) -> Memory:
@@ -82,7 +83,7 @@ class Decoder(nn.Module):
         """
         flow = self.widen(self.embedding(previous))
         if self.focus is not None:
-            flow = flow + self.focus(memory.states.take_along_dim(focus[..., None], 1))
+            flow = flow + self.focus(memory.states.gather(1, focus[..., None].expand_as(flow)))
         states = []
         for depth, layer in enumerate(self.layers):
             first = tuple(state[None, :, depth, part].contiguous() for part in range(2))

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from nlu_nlg.seq2seq.config import Architecture
+from nlu_nlg.seq2seq.dropout import SequenceDropout
 from nlu_nlg.seq2seq.source import WordReader
 
 
@@ -38,7 +39,7 @@ class RecurrentEncoder(nn.Module):
             nn.ModuleList(nn.LSTM(self.width, self.width // 2, batch_first=True) for _ in range(2))
             for _ in range(2)
         )
-        self.dropout = nn.Dropout(architecture.dropout)
+        self.dropout = SequenceDropout(architecture.dropout)
 
     def forward(self, ids: Tensor, keep: Tensor) -> Tensor:
         """Encode a padded batch.
@@ -54,9 +55,11 @@ class RecurrentEncoder(nn.Module):
         # Reversing each row by hand keeps padding last. Packed sequences would do the same, but
         # they miss the CPU's fused LSTM kernel.
         places = torch.arange(keep.size(1), device=keep.device)
-        mirror = torch.where(keep, keep.sum(1, keepdim=True) - 1 - places, places)[..., None]
+        mirror = torch.where(keep, keep.sum(1, keepdim=True) - 1 - places, places)
+        mirror = mirror[..., None].expand_as(states)
         for onward, backward in zip(self.onward, self.backward, strict=True):
             inputs = self.dropout(states)
-            behind = backward(inputs.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+            behind = backward(inputs.gather(1, mirror))[0]
+            behind = behind.gather(1, mirror[..., : behind.size(2)])
             states = states + torch.cat([onward(inputs)[0], behind], dim=-1)
         return states

@@ -16,6 +16,7 @@ from torch import Tensor
 from games.errors import InputError
 from nlu_nlg.seq2seq.batches import Example, by_length, shuffled_batches
 from nlu_nlg.seq2seq.config import Schedule
+from nlu_nlg.seq2seq.gradients import BATCHES_PER_STEP, Gradients, gradients_of
 from nlu_nlg.seq2seq.model import Seq2Seq
 from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, read_tensors, write_tensors
 
@@ -43,13 +44,6 @@ def likelihood(model: Seq2Seq, examples: Sequence[Example]) -> float:
     batches = by_length([len(example.source) for example in examples], 2000)
     loss = sum(float(model.loss([examples[i] for i in batch])) for batch in batches)
     return -loss / sum(len(example.target) for example in examples)
-
-
-def _mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16, where the hardware has it."""
-    if device.type == "cuda":
-        return torch.autocast("cuda", torch.bfloat16, torch.cuda.is_bf16_supported(False))
-    return torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported())
 
 
 class Trainer:
@@ -96,9 +90,11 @@ class Trainer:
         deadline = time.monotonic() + 60 * (minutes or math.inf)
         progress = self.progress
         try:
-            while not progress.finished and self._train_epoch(examples(progress.epoch), deadline):
-                self._end_epoch(score)
-                self._save()
+            with gradients_of(self.model) as gradients:
+                while not progress.finished and time.monotonic() < deadline:
+                    if self._train_epoch(gradients, examples(progress.epoch), deadline):
+                        self._end_epoch(score)
+                        self._save()
         except KeyboardInterrupt:
             self._pause()
             raise
@@ -109,16 +105,17 @@ class Trainer:
         self.model.cpu().eval()
         return progress
 
-    def _train_epoch(self, examples: Sequence[Example], deadline: float) -> bool:
+    def _train_epoch(
+        self, gradients: Gradients, examples: Sequence[Example], deadline: float
+    ) -> bool:
         """Whether the epoch ended before the deadline."""
         progress, schedule = self.progress, self.schedule
         rng = np.random.default_rng([schedule.seed, progress.epoch])
-        batches = shuffled_batches(examples, schedule.batch_tokens, rng)
+        batches = shuffled_batches(examples, schedule.batch_tokens // BATCHES_PER_STEP, rng)
         seeds = rng.integers(2**31, size=len(batches)).tolist()
         # One divisor for all batches, so that a token weighs the same in any of them.
-        tokens = sum(len(example.target) for example in examples) / len(batches)
+        tokens = sum(len(example.target) for example in examples) / len(batches) * BATCHES_PER_STEP
         title = f"Epoch {progress.epoch + 1}/{schedule.epochs}"
-        self.model.train()
         saved = time.monotonic()
         hidden = not self._console.is_terminal
         with ProgressBar(console=self._console, transient=True, disable=hidden) as bar:
@@ -129,22 +126,21 @@ class Trainer:
                 if now > saved + CHECKPOINT_SECONDS:
                     self._save()
                     saved = now
-                torch.manual_seed(seeds[progress.batch])
+                step = batches[progress.batch : progress.batch + BATCHES_PER_STEP]
+                gradients.fill(step, seeds[progress.batch], schedule.label_smoothing, tokens)
                 done = (progress.epoch + progress.batch / len(batches)) / schedule.epochs
-                self._step(batches[progress.batch], tokens, done)
+                self._update(done)
+                progress.batch += len(step)
+                progress.examples += sum(map(len, step))
                 progress.seconds += time.monotonic() - now
-                bar.advance(task)
+                bar.advance(task, len(step))
         return True
 
-    def _step(self, batch: Sequence[Example], tokens: float, done: float) -> None:
+    def _update(self, done: float) -> None:
         progress = self.progress
         rate = min((progress.steps + 1) / _WARM_UP_STEPS, 1, (1 - done) / _DECAY_SHARE)
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak"] * rate
-        self._optimizer.zero_grad()
-        with _mixed_precision(self.model.device):
-            loss = self.model.loss(batch, self.schedule.label_smoothing)
-        (loss / tokens).backward()
         torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0, foreach=True)
         self._optimizer.step()
         share = max(1 - self.schedule.average, 9 / (progress.steps + 10))
@@ -152,8 +148,6 @@ class Trainer:
             for name, weight in self._weights.items():
                 self._average[name].lerp_(weight, share)
         progress.steps += 1
-        progress.batch += 1
-        progress.examples += len(batch)
 
     def _end_epoch(self, score: Callable[[Seq2Seq], float]) -> None:
         progress, schedule = self.progress, self.schedule
@@ -203,13 +197,12 @@ class Trainer:
                 "Choose another folder, or delete that file to start again."
             )
         self.progress = Progress(**header["progress"])
+        copies = {"weight": self._weights, "average": self._average, "best": self._best}
         for key, tensor in tensors.items():
             name, kind = key.split("/")
             weight = self._weights[name]
-            if copy := {"weight": self._weights, "average": self._average, "best": self._best}.get(
-                kind
-            ):
-                copy[name].data.copy_(tensor)
+            if kind in copies:
+                copies[kind][name].data.copy_(tensor)
             else:
                 self._optimizer.state[weight][kind] = tensor.to(weight.device, copy=True)
         self._console.print(f"Going on from {self.checkpoint}, after {self.progress.epoch} epochs.")

@@ -77,14 +77,16 @@ def test_a_guide_constrains_the_search(trained):
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, capsys):
     whole, broken, resumed = new_model(), new_model(), new_model()
     train(whole, tmp_path / "whole")
-    calls = iter(range(14, -1, -1))
+    calls = iter(range(25, -1, -1))
 
-    def loss(*arguments):
-        if broken.training and not next(calls):
+    true_loss = Seq2Seq.loss
+
+    def loss(model, *arguments):
+        if model.training and not next(calls, 1):
             raise KeyboardInterrupt
-        return Seq2Seq.loss(broken, *arguments)
+        return true_loss(model, *arguments)
 
-    monkeypatch.setattr(broken, "loss", loss)
+    monkeypatch.setattr(Seq2Seq, "loss", loss)
     with pytest.raises(KeyboardInterrupt):
         train(broken, tmp_path / "broken")
     assert "checkpoint.safetensors" in capsys.readouterr().err
