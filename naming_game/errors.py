@@ -16,3 +16,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(name.lower(), names, n=1)
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
     return InputError(f"unknown {kind} {name!r}: {hint}")
+
+
+def printable(text: str) -> str:
+    """Make line breaks and escape codes in a user's text harmless in a terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)

@@ -1,9 +1,9 @@
 """One point of a grid, fully resolved: settings, rules, their parameters, and any given graph."""
 
+import functools
 import hashlib
-import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -122,12 +122,12 @@ def set_up(options: Mapping[str, Any], *, spare_parameters: bool = False) -> Exp
     return Experiment(settings, learner, partners, parameters, given_graph)
 
 
-def check_names(options: Mapping[str, Any], parameters: Mapping[str, Any]) -> None:
+def check_names(options: Iterable[str], parameters: Iterable[str]) -> None:
     """Refuse an option that is neither a setting nor one of `parameters`."""
     known = [*Settings.model_fields, *parameters]
     for name in options:
         if name not in known:
-            raise unknown_name("option for these rules,", name, known)
+            raise unknown_name("setting or rule parameter", name, known)
 
 
 def find_graph(graph: Any) -> str | GivenGraph:
@@ -154,15 +154,21 @@ def find_graph(graph: Any) -> str | GivenGraph:
 def _parameters(
     learner: Learner, partners: PartnerRule, choose_topics: bool, options: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """Give each of the rules' parameters its value, of the same type as its default."""
+    """Give each of the rules' parameters its value, checked against its annotation."""
     chosen = {**learner.defaults, **(learner.topic_defaults if choose_topics else {}), **options}
     values = {}
-    for name, default in (parameters_of(learner) | parameters_of(partners)).items():
-        if name in Settings.model_fields or default is inspect.Parameter.empty:
+    for name, parameter in (parameters_of(learner) | parameters_of(partners)).items():
+        if name in Settings.model_fields or parameter.default is parameter.empty:
             raise InputError(f"a rule's parameter {name} needs a default, and no setting's name")
-        adapter = TypeAdapter(type(default), config=ConfigDict(allow_inf_nan=False))
+        annotated = parameter.annotation is not parameter.empty
+        adapter = _adapter(parameter.annotation if annotated else type(parameter.default))
         try:
-            values[name] = adapter.validate_python(chosen.get(name, default))
+            values[name] = adapter.validate_python(chosen.get(name, parameter.default))
         except ValidationError as error:
             raise invalid(error, name) from error
     return values
+
+
+@functools.cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind, config=ConfigDict(allow_inf_nan=False))

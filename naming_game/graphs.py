@@ -1,5 +1,6 @@
 """The paper's random graphs (Section 3.1), and graphs that users bring."""
 
+import codecs
 import csv
 import io
 import re
@@ -55,7 +56,7 @@ def read_graph(path: Path) -> nx.Graph:
         return nx.Graph(list(_edges(path)))
     data = read_bytes(path)
     try:
-        return nx.read_graphml(io.BytesIO(data.lstrip()))
+        return nx.read_graphml(io.BytesIO(data.removeprefix(codecs.BOM_UTF8).lstrip()))
     except (ParseError, nx.NetworkXError, LookupError, ValueError) as error:
         raise InputError(f"{path} is not valid GraphML: {error}") from error
 
@@ -80,8 +81,8 @@ def _edges(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _fields(line: str, delimiter: str | None) -> list[str]:
-    if delimiter is None:
-        return re.findall(r"[^\s,;]+", line.partition("#")[0])
+    if delimiter is None or delimiter not in line:
+        return re.findall(r'[^\s,;"]+', line.partition("#")[0])
     rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
     return [field.strip() for field in next(rows)]
 

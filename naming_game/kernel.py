@@ -15,8 +15,16 @@ from numpy.typing import NDArray
 from dialogue.rl import boltzmann, values
 from naming_game.metrics import Tally, record_lexicon, write_measures
 from naming_game.network import Network
-from naming_game.rules import Floats, Indices, Labels, Learner, PartnerRule, compilable, draw_below
-from naming_game.rules import lean, unsigned
+from naming_game.rules import (
+    Floats,
+    Indices,
+    Labels,
+    Learner,
+    PartnerRule,
+    compilable,
+    lean,
+    unsigned,
+)
 
 REMEMBERED_ITERATIONS = 10  # the paper's graph of recent choices (Section 4.2)
 PACKAGE = Path(__file__).parent

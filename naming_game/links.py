@@ -1,1 +1,3 @@
-from naming_game.q_learner import Q as LINKS
+from naming_game.q_learner import Q
+
+LINKS = Q

@@ -46,7 +46,7 @@ class RuleSource(Generic[Rule]):
         contents = vars(_run_file(path, self.text))
         rules = {key: value for key, value in contents.items() if isinstance(value, self.kind)}
         if name not in rules:
-            raise unknown_name(f"{self.kind.__name__} in {path},", name, rules)
+            raise InputError(f"{path}: {unknown_name(self.kind.__name__, name, rules)}")
         return rules[name]
 
 

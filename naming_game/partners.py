@@ -6,9 +6,8 @@ import numpy as np
 
 from dialogue.rl.boltzmann import boltzmann_probabilities, boltzmann_weight
 from dialogue.rl.values import move_towards
-from naming_game.errors import InputError
 from naming_game.network import Network
-from naming_game.rules import Floats, Indices, PartnerRule, lean, unsigned
+from naming_game.rules import Floats, Indices, PartnerRule, Share, lean, unsigned
 
 GROUP = 8
 
@@ -61,11 +60,9 @@ class Preferences(NamedTuple):
 
 
 def create(
-    network: Network, *, partner_rate: float = 0.05, inverse_temperature: float = -15.0
+    network: Network, *, partner_rate: Share = 0.05, inverse_temperature: float = -15.0
 ) -> Preferences:
     """Start every value at 0. The parameters are the paper's α_PS and τ_PS."""
-    if not 0 <= partner_rate <= 1:
-        raise InputError(f"partner_rate must be from 0 to 1, not {partner_rate}")
     agents, largest_degree = network.neighbours.shape
     groups = -(-largest_degree // GROUP)
     present = np.arange(groups * GROUP) < network.degrees[:, None]

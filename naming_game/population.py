@@ -44,11 +44,13 @@ class Population:
         self.iteration = 0
         self.network = experiment.network(run)
         learner, self._rule = experiment.learner.load(), experiment.partners.load()
-        with self._blaming_rules():
-            size = settings.agents, settings.concepts
-            self.minds = learner.create(*size, **experiment.arguments(learner))
-            self.preferences = self._rule.create(self.network, **experiment.arguments(self._rule))
         self._streams = Streams(*(generator(settings.seed, name, run) for name in Streams._fields))
+        size = settings.agents, settings.concepts
+        with self._blaming_rules():
+            self.minds = learner.create(
+                *size, self._streams.learner, **experiment.arguments(learner)
+            )
+            self.preferences = self._rule.create(self.network, **experiment.arguments(self._rule))
         self._work = empty_workspace(*size)
         self._tally = empty_tally(self.network, settings.concepts)
         self._kernel = compile_kernel(learner, self._rule, settings.choose_topics)

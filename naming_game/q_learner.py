@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 from dialogue.rl.values import move_towards
 from naming_game import bits
 from naming_game.bits import BLOCK, EMPTY, ONE
-from naming_game.errors import InputError
-from naming_game.rules import Floats, Labels, Learner, draw_below, lean, unsigned
+from naming_game.rules import Floats, Labels, Learner, Share, draw_below, lean, unsigned
 
 ROW, COLUMN = 0, 1
 
@@ -40,10 +39,8 @@ class Tables(NamedTuple):
     rate: float
 
 
-def create(agents: int, concepts: int, *, rate: float = 0.7) -> Tables:
+def create(agents: int, concepts: int, rng: np.random.Generator, *, rate: Share = 0.7) -> Tables:
     """Make tables of zeros. `rate` is the paper's α_NG."""
-    if not 0 <= rate <= 1:
-        raise InputError(f"rate must be from 0 to 1, not {rate}")
     lines, floor = 2 * agents * concepts, _floor(rate)
     grades = bits.zero_bytes(lines, concepts)
     grades[:, :concepts] = _grade(np.float64(0.0), floor)

@@ -2,21 +2,25 @@
 
 A rule is a few plain functions, its hooks, over a state of its own: a NamedTuple of arrays and
 numbers. `create` runs as ordinary Python, and its keyword-only arguments are the rule's
-parameters. Numba compiles the other hooks into the game loop.
+parameters, whose values are checked against their annotations before anything runs. Numba
+compiles the other hooks into the game loop.
 """
 
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
+from pydantic import Field
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 Labels = NDArray[np.int16]
+Share = Annotated[float, Field(ge=0, le=1)]
+Amount = Annotated[float, Field(ge=0)]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 NOTHING = -1
@@ -50,7 +54,7 @@ class Learner:
     """How agents name concepts, read words and learn from a game.
 
     Attributes:
-        create: `(agents, concepts, *, parameter=default, ...)`, giving the state.
+        create: `(agents, concepts, rng, *, parameter=default, ...)`, giving the state.
         speak: `(state, agent, concept, rng)`, giving a word.
         listen: `(state, agent, word, rng)`, giving a concept.
         learn: `(state, agent, partner, concept, word, success, spoke)`, called for the speaker
@@ -84,24 +88,25 @@ class PartnerRule:
 
     Attributes:
         create: `(network, *, parameter=default, ...)`, giving the state.
-        choose: `(state, agent, degree, rng)`, giving a slot from 0 to `degree` − 1.
-        learn: `(state, agent, slot, reward)`, where the reward is 1.0 or −1.0.
-        policy: `(state, agent, degree)`, giving each slot's chance. It runs as ordinary Python,
-            and only the in-degree variance needs it.
+        choose: `(state, draws, slots)`, filling in each agent's slot. `draws` holds a uniform
+            number in [0, 1) for each agent, and may be overwritten.
+        learn: `(state, slots, rewards)`, where each agent's reward is 1.0 or −1.0.
+        policy: `(state, agent)`, giving each slot's chance. It runs as ordinary Python, and only
+            the in-degree variance needs it.
         bytes_needed: `(agents, largest_degree)`, giving the state's size.
     """
 
     create: Callable[..., Any]
-    choose: Callable[[Any, int, int, np.random.Generator], int]
-    learn: Callable[[Any, int, int, float], None]
-    policy: Callable[[Any, int, int], Floats] | None = None
+    choose: Callable[[Any, Floats, Indices], None]
+    learn: Callable[[Any, Indices, Floats], None]
+    policy: Callable[[Any, int], Floats] | None = None
     bytes_needed: Callable[[int, int], int] | None = None
 
 
-def parameters_of(rule: Learner | PartnerRule) -> dict[str, Any]:
-    """List a rule's parameters with their defaults."""
-    arguments = inspect.signature(rule.create).parameters.values()
-    return {each.name: each.default for each in arguments if each.kind is each.KEYWORD_ONLY}
+def parameters_of(rule: Learner | PartnerRule) -> dict[str, inspect.Parameter]:
+    """List a rule's parameters by name."""
+    arguments = inspect.signature(rule.create, eval_str=True).parameters.values()
+    return {each.name: each for each in arguments if each.kind is each.KEYWORD_ONLY}
 
 
 @lean

@@ -3,14 +3,16 @@
 import functools
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from joblib import effective_n_jobs
 
-from dialogue.rl.runs import finish_jobs, load_result
+from dialogue.rl.runs import RunError, finish_jobs, load_result
+from naming_game.errors import InputError
 from naming_game.experiment import Experiment
 from naming_game.metrics import MEASURES
 from naming_game.population import Population
@@ -18,6 +20,7 @@ from naming_game.population import Population
 MODEL_VERSION = 1  # part of every run's key: raise it when the same settings give other results
 STRUCTURE = ("treewidth", "in_degree_variance")
 DECIMALS = 9
+RUNS = "runs"  # the folder of results that holds a file for each
 
 Run = dict[str, Any]
 """A list for `iteration` and for each measure, and the `cpu_seconds` that the run took."""
@@ -74,15 +77,25 @@ def finish_runs(
     # Run by run, so that the time left is well estimated and a partial sweep covers the grid.
     configs = [{"experiment": key, "run": run} for run in range(runs) for key in keys]
     play = functools.partial(_play_job, by_key)
-    finish_jobs(
-        play, configs, folder / "runs", workers=jobs, scheduler=scheduler, description=description
-    )
+    with _as_input_error():
+        finish_jobs(
+            play, configs, folder / RUNS, workers=jobs, scheduler=scheduler, description=description
+        )
 
 
 def load_runs(experiment: Experiment, runs: int, folder: Path) -> list[Run]:
     """Read an experiment's finished runs."""
     key = _key(experiment)
-    return [load_result(folder / "runs", {"experiment": key, "run": run}) for run in range(runs)]
+    with _as_input_error():
+        return [load_result(folder / RUNS, {"experiment": key, "run": run}) for run in range(runs)]
+
+
+@contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except RunError as error:
+        raise InputError(str(error)) from error
 
 
 def _key(experiment: Experiment) -> dict[str, Any]:
