@@ -3,7 +3,7 @@
 Cells are bit masks throughout.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,6 +22,13 @@ class Board(NamedTuple):
 
     cells: int
     shared: frozenset[str]
+
+    def wins_by(self, conditions: Iterable[Win]) -> bool:
+        outside, shared = ~self.cells, self.shared
+        return any(
+            not win.cells & outside and win.shared in shared and win.outcome == "win"
+            for win in conditions
+        )
 
 
 @dataclass(frozen=True)

@@ -70,19 +70,16 @@ class Manager:
         self._losses: dict[Win, Source] = {}
         self._barred: list[Barred] = []
 
+    def situation(self, question: Question | None) -> Situation:
+        shown = self.demonstrations
+        this = shown[-1].cells if shown else None
+        return Situation(self.equipment, question, self._taught, len(shown), this)
+
     def read(
-        self,
-        question: Question | None,
-        meaning: Meaning,
-        confidence: float = 1.0,
-        this: int | None = None,
+        self, question: Question | None, meaning: Meaning, confidence: float = 1.0
     ) -> Observation:
         """What a reply would teach. Changes nothing; raises `InputError` if it makes no sense."""
-        this = this or (self.demonstrations[-1].cells if self.demonstrations else None)
-        situation = Situation(
-            self.equipment, question, self._taught, len(self.demonstrations), this
-        )
-        facts = interpret(meaning, situation)
+        facts = interpret(meaning, self.situation(question))
         return Observation(question, facts, confidence, declined=Signal.UNKNOWN in meaning)
 
     def observe(self, observation: Observation) -> None:

@@ -80,7 +80,7 @@ class StandardPartner:
         return items[int(self.rng.random() * len(items))]
 
     def _wins_on(self, board: Board) -> bool:
-        return any(not w.cells & ~board.cells and w.shared in board.shared for w in self.wins)
+        return board.wins_by(self.wins)
 
     def _yes_or_no(self, key: Hashable, truth: bool) -> Meaning:
         return self._once(

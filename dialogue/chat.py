@@ -1,0 +1,197 @@
+"""The terminal chat: a lesson that is saved after every turn, with games in between."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from dialogue import language, library
+from dialogue.evidence import Question
+from dialogue.lesson import ASK_BELOW, Lesson
+from dialogue.plugins import is_factory
+from dialogue.screen import show_panel, show_remarks, show_turn
+from dialogue.table_talk import TableTeacher
+from dialogue.terminal import Terminal
+from dialogue.turns import Figure, Panel, Turn
+from games.equipment import Equipment
+from games.errors import InputError
+from games.rulebook import Rulebook
+from nlu_nlg.mrl import Meaning, Signal
+from nlu_nlg.mrl.acts import Claim
+from nlu_nlg.mrl.descriptions import Description, Piece
+from nlu_nlg.protocols import NLU, Reading
+from nlu_nlg.summary.claims import claims_for
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The options that choose an agent's parts. None is the default, or what a lesson has."""
+
+    agent: str | None = None
+    policy: str | None = None
+    nlu: str | None = None
+    nlg: str = "default"
+
+
+class _BackgroundNLU:
+    """Loads the models behind the first question. A reply waits until they are there."""
+
+    def __init__(self, parts: Parts, terminal: Terminal) -> None:
+        from nlu_nlg.understanding.loading import model_folder
+
+        if parts.nlu and not is_factory(parts.nlu):
+            model_folder(parts.nlu)
+        self._parts, self._terminal = parts, terminal
+        self._notices: list[str] = []
+        self._loaded: Future[NLU] = Future()
+        self._thread = threading.Thread(target=self._load, daemon=True)
+
+    def start(self) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def _load(self) -> None:
+        try:
+            spec = self._parts.nlu
+            nlu = language.find_nlu(spec) if spec else language.chat_nlu(self._notices.append)
+            language.find_nlg(self._parts.nlg)
+            self._loaded.set_result(nlu)
+        except Exception as error:  # It is raised again where the reply waits for it.
+            self._loaded.set_exception(error)
+
+    def _model(self) -> NLU:
+        self.start()
+        if not self._loaded.done():
+            with self._terminal.busy("Loading my English"):
+                self._loaded.exception()
+        while self._notices:
+            self._terminal.notice(self._notices.pop())
+        return self._loaded.result()
+
+    @property
+    def ask_below(self) -> float:
+        return getattr(self._model(), "ask_below", ASK_BELOW)
+
+    def understand(
+        self, say: str, question: str, equipment: Equipment | None = None
+    ) -> list[Reading]:
+        return self._model().understand(say, question, equipment)
+
+
+class Chat:
+    """One person's lesson, kept in the file `path`.
+
+    Args:
+        on_reply: Called after each reply, with what was typed.
+    """
+
+    def __init__(
+        self,
+        lesson: Lesson,
+        path: Path,
+        terminal: Terminal,
+        on_reply: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        self.lesson, self.path, self.terminal, self.on_reply = lesson, path, terminal, on_reply
+        self._games = 0
+
+    def save(self) -> None:
+        self.lesson.save(self.path)
+
+    def start_from(self, base: Rulebook) -> None:
+        """Make the lesson a variant of other rules."""
+        said = self.lesson.correct(Meaning(claims_for(base)), f"Like {base.name}.")
+        show_remarks(said, base.equipment, self.terminal)
+        self.lesson.proceed(Question(Signal.CORRECTION))
+
+    def run(self, plays: bool = True) -> None:
+        """Talk until either side leaves. Without `plays`, the lesson's end is the chat's."""
+        lesson, terminal = self.lesson, self.terminal
+        self.save()
+        if not lesson.notebook.steps:
+            show_panel(Panel([Figure()]), lesson.equipment, terminal)
+        turn = lesson.turn
+        show_turn(turn, lesson.equipment, terminal)
+        if isinstance(lesson.nlu, _BackgroundNLU):
+            lesson.nlu.start()
+        while (line := terminal.ask()) is not None:
+            turn = self._show_by_hand() if line.strip().lower() == "/show" else lesson.hear(line)
+            self.save()
+            self.on_reply(line)
+            if lesson.finished and not plays:
+                show_remarks(turn.remarks, lesson.equipment, terminal)
+                return
+            if turn.action == "play" and plays:
+                turn = self._break_for_a_game(turn)
+            show_turn(turn, lesson.equipment, terminal)
+            if turn.action == "leave":
+                return
+
+    def play(self, level: str = "medium", seed: int = 0, first: bool = True) -> None:
+        """Play by what was learned. Corrections go into the lesson."""
+        from dialogue.table import game
+
+        if isinstance(self.lesson.nlu, _BackgroundNLU) and self.terminal.interactive:
+            self.lesson.nlu.start()
+        teacher = TableTeacher(self.lesson, self.terminal, self.save)
+        rulebook = self.lesson.rulebook()
+        game.play(rulebook, self.terminal, level=level, seed=seed, first=first, teacher=teacher)
+
+    def _break_for_a_game(self, turn: Turn) -> Turn:
+        lesson = self.lesson
+        if not lesson.rulebook().wins:
+            return Turn(turn.meaning, turn.question, ("I need one way to win before I can play.",))
+        learned = len(lesson.notebook.steps)
+        self._games += 1
+        self.play(seed=lesson.seed + self._games)
+        if lesson.finished:
+            return Turn(turn.meaning, "Thanks for the game! Shall we play another?")
+        self.terminal.say("Back to the lesson.")
+        if len(lesson.notebook.steps) > learned:
+            turn = lesson.proceed()
+            self.save()
+        return Turn(turn.meaning, turn.question, turn.remarks[-1:] if not turn.action else ())
+
+    def _show_by_hand(self) -> Turn:
+        lesson = self.lesson
+        if not (placed := self.terminal.pick_board(lesson.equipment)):
+            return lesson.hear("")
+        name = lesson.equipment.grid.name
+        pieces = tuple(Piece(name(cell), tuple(placed[cell].values())) for cell in sorted(placed))
+        try:
+            said = lesson.correct(Meaning.of(Claim("Win", Description(pieces=pieces))), "/show")
+        except InputError as error:
+            self.terminal.say(str(error))
+            return lesson.hear("")
+        show_remarks(said, lesson.equipment, self.terminal)
+        return lesson.proceed()
+
+
+@contextmanager
+def open_chat(
+    path: Path, equipment: Equipment | None, terminal: Terminal, parts: Parts, seed: int = 0
+) -> Iterator[Chat]:
+    """The chat for a file: the lesson in it goes on, or a new one on `equipment` begins."""
+    with library.locked(path):
+        options = {"policy": parts.policy, "nlu": _BackgroundNLU(parts, terminal), "nlg": parts.nlg}
+        options["last_game"] = lambda: library.last_game(lesson.equipment, besides=path)
+        if path.exists() and path.stat().st_size:
+            lesson = Lesson.open(path, **options)
+            _check_matches(lesson, path, equipment, parts.agent)
+        else:
+            options |= {"agent": parts.agent or "default", "name": path.stem}
+            lesson = Lesson(equipment or "quarto", seed, **options)  # type: ignore[arg-type]
+        yield Chat(lesson, path, terminal)
+
+
+def _check_matches(
+    lesson: Lesson, path: Path, equipment: Equipment | None, agent: str | None
+) -> None:
+    if equipment and equipment != lesson.equipment:
+        held = lesson.equipment.name
+        other = f"another {held}" if held == equipment.name else f"{held}, not {equipment.name}"
+        raise InputError(f"{path} holds a lesson on {other}. Save this one to another file.")
+    if agent and agent != lesson.agent.name:
+        raise InputError(f"{path} is a lesson of the {lesson.agent.name} agent, not of {agent}.")

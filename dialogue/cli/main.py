@@ -1,0 +1,52 @@
+"""The `tutee` command: its subcommands, and how it ends when something is wrong."""
+
+import sys
+
+import typer
+
+from dialogue.cli import lessons, play
+from games.errors import InputError
+
+BAD_INPUT = 2
+
+
+def _group(help: str, **settings: bool) -> typer.Typer:
+    return typer.Typer(
+        help=help,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        **settings,  # type: ignore[arg-type]
+    )
+
+
+app = _group("Teach an agent how to win a board game, by talking. Run it bare for a menu.")
+
+
+@app.callback(invoke_without_command=True)
+def _menu(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        from dialogue import menu
+        from dialogue.chat import Parts
+        from dialogue.terminal import Terminal
+
+        menu.offer(Terminal(), Parts())
+
+
+for _command in (lessons.teach, lessons.rules, play.play, play.analyse):
+    app.command()(_command)
+for _command in (lessons.simulate, lessons.replay):
+    app.command()(_command)
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        from dialogue.terminal import harmless
+
+        named = isinstance(error, OSError) and error.filename
+        cause = f"{error.filename}: {error.strerror}." if named else str(error)
+        print(f"Error: {harmless(cause)}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,273 @@
+"""Decides what to do with a reply: learn from it, carry out a request, or ask what was meant."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dialogue import accounts, amendments, phrases
+from dialogue.evidence import Listed, Observation, Shown
+from dialogue.notebook import Notebook, Step
+from dialogue.questions import board_asked
+from dialogue.transcript import Entry, Stance
+from dialogue.turns import Panel, Remark, demonstration_figure
+from games.errors import InputError
+from games.files import quoted
+from games.rulebook import Rulebook
+from nlu_nlg.mrl import Meaning, Signal
+from nlu_nlg.mrl.acts import Act, Ambiguous, Claim, Clarify, Conflict, ReadBack, Unsupported
+from nlu_nlg.mrl.grounding import Incomplete
+from nlu_nlg.protocols import Reading
+from nlu_nlg.summary import wording
+
+# Under this, what follows the act is more likely garbled than not worth reading back.
+DETAIL_FLOOR = 0.2
+
+_YES_OR_NO = (Signal.AFFIRM, Signal.NEGATE)
+# A wrong guess at one of these teaches nothing and loses nothing.
+_HARMLESS = {"Other", "Help", "Repeat", "ShowRules", "Why", "Moves", "Start", "Ask"}
+
+
+@dataclass
+class Response:
+    """What the agent does next.
+
+    Attributes:
+        follow_up: A question about the reply itself, or the one that the reply calls for.
+        moves_on: The question is answered, so the policy picks the next.
+    """
+
+    remarks: list[Remark] = field(default_factory=list)
+    follow_up: Act | None = None
+    moves_on: bool = False
+    action: Literal["play", "leave"] | None = None
+
+
+@dataclass(frozen=True)
+class _Held:
+    """A reply that is set aside until the agent's follow-up is answered."""
+
+    follow_up: Act
+    reading: Reading
+
+
+class Listener:
+    """Writes the teacher's side of a notebook.
+
+    Args:
+        last_game: Gives the rules that "like my last game" means.
+    """
+
+    def __init__(self, notebook: Notebook, last_game: Callable[[], Rulebook | None]) -> None:
+        self.notebook, self.last_game = notebook, last_game
+        self._held: _Held | None = None
+        self._heard: Entry | None = None
+        self._response = Response()
+
+    def hear(self, text: str, reading: Reading, ask_below: float | None) -> Response:
+        """Deal with one reply. With `ask_below` None it is taken as it stands, never queried."""
+        meaning, confidence = reading.meaning, min(max(float(reading.confidence), 0.0), 1.0)
+        self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning), confidence=confidence)
+        self._response, held, self._held = Response(), self._held, None
+        reading = reading._replace(confidence=confidence)
+        if ask_below is None:
+            self._act_on(reading, careful=False)
+        elif held:
+            self._follow(held, reading, ask_below)
+        else:
+            self._weigh(reading, ask_below)
+        self._note()
+        return self._response
+
+    def set_aside(self, text: str, meaning: Meaning) -> list[Remark]:
+        """Learn from something that answers no question, and say what was understood."""
+        self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning))
+        self._response, self._held = Response(), None
+        self._learn(meaning, 1.0, "overrules", aside=True)
+        return self._response.remarks
+
+    def _note(self, **learned: object) -> None:
+        """Write the reply into the transcript, once."""
+        if self._heard:
+            self.notebook.note(self._heard.model_copy(update=learned))
+            self._heard = None
+
+    def _say(self, *remarks: Remark) -> None:
+        self._response.remarks += remarks
+
+    def _hold(self, follow_up: Act, reading: Reading) -> None:
+        self._held, self._response.follow_up = _Held(follow_up, reading), follow_up
+
+    def _weigh(self, reading: Reading, ask_below: float) -> None:
+        meaning = reading.meaning
+        garbled = reading.detail < DETAIL_FLOOR and bool(meaning.first(Claim))
+        if garbled and meaning.acts[0] in _YES_OR_NO:
+            self._say("I didn't follow the rest of that, so tell me again if it was a rule.")
+            reading, garbled = reading._replace(meaning=Meaning(meaning.acts[:1])), False
+        unsure = reading.confidence < ask_below or garbled
+        if meaning.first(Ambiguous) or (unsure and meaning.act not in _HARMLESS):
+            guess = amendments.disambiguated(reading.meaning)
+            self._hold(Clarify(guess), Reading(guess, 1.0))
+        elif unsure:
+            self._act_on(reading._replace(meaning=Meaning(meaning.acts[:1])))
+        else:
+            self._act_on(reading)
+
+    def _follow(self, held: _Held, reading: Reading, ask_below: float) -> None:
+        """Take the answer to a follow-up. Anything else is a fresh reply to the open question."""
+        meaning, first = reading.meaning, reading.meaning.acts[0]
+        if first in (Signal.REPEAT, Signal.HELP, Signal.OTHER):
+            self._act_on(reading._replace(meaning=Meaning.of(first)), held=held)
+            self._hold(held.follow_up, held.reading)
+        elif first is Signal.UNDO:
+            self._say(phrases.UNDONE)
+        elif held.follow_up is Signal.WHERE and meaning.first(Claim):
+            whole = amendments.completed(held.reading.meaning, meaning)
+            self._weigh(reading._replace(meaning=whole), ask_below)
+        elif first not in (*_YES_OR_NO, Signal.UNKNOWN):
+            self._weigh(reading, ask_below)
+        elif reading.confidence < ask_below or held.follow_up is Signal.WHERE:
+            self._say("Sorry, I didn't follow. Let's try that again.")
+        elif isinstance(held.follow_up, Conflict):
+            stance: Stance = "overrules" if first is Signal.AFFIRM else "yields"
+            self._act_on(held.reading, stance=stance)
+        elif first is Signal.AFFIRM:
+            self._act_on(held.reading)
+        elif claims := meaning.every(Claim):
+            self._weigh(reading._replace(meaning=Meaning(tuple(claims))), ask_below)
+        else:
+            self._say("Sorry, I misread you. Could you put it another way?")
+
+    def _act_on(
+        self,
+        reading: Reading,
+        careful: bool = True,
+        stance: Stance | None = None,
+        held: _Held | None = None,
+    ) -> None:
+        meaning = reading.meaning
+        try:
+            if Signal.UNDO in meaning:
+                self._say(phrases.UNDONE if self.notebook.steps else phrases.NOTHING_TO_UNDO)
+                self._note(taken=str(Signal.UNDO))
+            elif Signal.LIKE in meaning:
+                self._copy_last_game(meaning)
+            else:
+                self._take(reading, careful, stance)
+        except Incomplete as error:
+            self._say(str(error))
+            self._hold(Signal.WHERE, reading)
+        except InputError as error:
+            self._say(str(error))
+        for act in meaning.acts:
+            self._serve(act, held)
+
+    def _take(self, reading: Reading, careful: bool, stance: Stance | None) -> None:
+        meaning, question = reading.meaning, self.notebook.question
+        if question is None and meaning.acts[0] in _YES_OR_NO and not meaning.first(Claim):
+            # The lesson is over, and the agent has offered a game.
+            self._response.action = "play" if Signal.AFFIRM in meaning else "leave"
+            return
+        observation = self.notebook.read(meaning, reading.confidence)
+        if not (observation.facts or (observation.declined and question)):
+            if question and meaning.acts[-1] in (*_YES_OR_NO, Signal.ONLY):
+                self._nothing_new(meaning)
+            return
+        is_correction = question is None or question.act is Signal.CORRECTION
+        is_correction |= question is not None and isinstance(question.act, ReadBack)
+        clashes = self.notebook.clashes(observation) if careful and not stance else []
+        if clashes and not is_correction:
+            self._query(clashes[0][0], reading)
+            return
+        self._learn(meaning, reading.confidence, stance or ("overrules" if clashes else None))
+        if question and isinstance(question.act, ReadBack) and meaning.acts == (Signal.NEGATE,):
+            self._response.follow_up = Signal.CORRECTION
+
+    def _nothing_new(self, meaning: Meaning) -> None:
+        question = self.notebook.question
+        if question and question.act is Signal.CORRECTION and Signal.AFFIRM not in meaning:
+            self._response.moves_on = True
+        else:
+            self._say(phrases.needs(question, self.notebook.equipment))
+
+    def _query(self, step: Step, reading: Reading) -> None:
+        entries = self.notebook.entries[: step.entry + 1]
+        replies = [entry for entry in entries if entry.speaker == "teacher"]
+        # The reply that taught it may be a mere "yes" to a follow-up.
+        asked = self.notebook.asked_before(step.entry)
+        said = next(entry for entry in entries[asked:] if entry.speaker == "teacher")
+        when = f"when I asked {quoted(entries[asked].text, 300)}, " if not said.aside else ""
+        self._say(f"That contradicts an earlier answer: {when}you said {quoted(said.text, 200)}.")
+        self._hold(Conflict(len(replies)), reading)
+
+    def _learn(
+        self, meaning: Meaning, weight: float, stance: Stance | None, aside: bool = False
+    ) -> None:
+        self._note(taken=str(meaning), weight=weight, stance=stance, aside=aside)
+        self._response.moves_on = True
+        if stance == "yields":
+            self._say("I'll keep what you said before.")
+        else:
+            self._acknowledge(meaning, self.notebook.steps[-1].observation)
+
+    def _acknowledge(self, meaning: Meaning, observation: Observation) -> None:
+        """Say and draw what was understood, so that a misreading is seen at once."""
+        equipment = self.notebook.equipment
+        claims = [c for c in meaning.every(Claim) if c.verb not in ("Ask", "Show")]
+        shown = [fact.demonstration for fact in observation.facts if isinstance(fact, Shown)]
+        is_list = any(isinstance(fact, Listed) for fact in observation.facts)
+        if len(claims) == 1 and claims[0].verb == "Win" and (shown or is_list):
+            self._say(f"Got it: {wording.phrase(claims[0].about, equipment)}.")
+        elif claims:
+            self._say(f"Got it. {wording.describe(claims, equipment)}")
+        if shown:
+            self._say(Panel([demonstration_figure(one) for one in shown]))
+
+    def _copy_last_game(self, meaning: Meaning) -> None:
+        if (base := self.last_game()) is None:
+            self._say(phrases.NO_LAST_GAME)
+            return
+        heard = self._heard
+        old, changes = amendments.variant(base, meaning)
+        self._say(f"I'll start from {base.name}.")
+        self._learn(old, 1.0, "overrules", aside=True)
+        if changes and changes.first(Claim):
+            self._heard = heard and heard.model_copy(update={"text": ""})
+            self._learn(changes, 1.0, "overrules", aside=True)
+        elif meaning.acts[-1] is Signal.LIKE:
+            self._response.follow_up = Signal.CORRECTION
+
+    def _serve(self, act: Act, held: _Held | None) -> None:
+        """Carry out a request, or answer a question."""
+        notebook, question = self.notebook, self.notebook.question
+        equipment = notebook.equipment
+        match act:
+            case Signal.OTHER if held:
+                self._say("I didn't follow that.")
+            case Signal.OTHER:
+                self._say(f"I didn't follow that. {phrases.needs(question, equipment)}")
+            case Signal.START:
+                self._say(phrases.needs(question, equipment))
+            case Signal.HELP:
+                self._say(phrases.help_text(question, equipment))
+            case Signal.MOVES:
+                self._say(phrases.KNOWS_MOVES)
+            case Unsupported(kind):
+                self._say(phrases.NOT_LEARNED[kind])
+            case Signal.SHOW_RULES:
+                self._say(*accounts.rules_account(notebook.knowledge("")))
+            case Signal.WHY:
+                board = question and board_asked(question, equipment)
+                self._say(accounts.reasons(notebook.knowledge(""), board))
+            case Claim("Ask"):
+                self._say(self._verdict(act))
+            case Signal.PLAY:
+                self._response.action = "play"
+            case Signal.FINISH:
+                self._response.action = "leave"
+
+    def _verdict(self, claim: Claim) -> str:
+        context = self.notebook.manager.situation(self.notebook.question).context()
+        try:
+            return accounts.verdict(claim, context, self.notebook.knowledge(""))
+        except InputError as error:
+            return str(error)

@@ -1,0 +1,141 @@
+"""A transcript and all that follows from it. A live lesson and a replay both learn through it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dialogue import conflicts
+from dialogue.agents import load_reasoner
+from dialogue.evidence import Board, Demonstration, Fact, Observation, Question
+from dialogue.knowledge import Knowledge
+from dialogue.manager import Manager
+from dialogue.protocols import ReasonerFactory
+from dialogue.transcript import Entry, LessonFile
+from games.equipment import Equipment
+from games.errors import InputError
+from games.tree import GameTree
+from nlu_nlg.mrl import Meaning, Signal, parse
+from nlu_nlg.mrl.acts import Clarify, Conflict, ContextSwitch, ReadBack
+from nlu_nlg.mrl.grounding import stated_rulebook
+from nlu_nlg.summary.claims import claims_for
+
+MOST_DOUBTS = 200
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something learned, and the place in the transcript of the reply that taught it."""
+
+    entry: int
+    observation: Observation
+
+
+def is_follow_up(meaning: Meaning) -> bool:
+    """Whether a turn only clears up a reply, and leaves the question before it open."""
+    act = meaning.acts[-1]
+    return isinstance(act, Clarify | Conflict) or act is Signal.WHERE
+
+
+class Notebook:
+    """Learns from turns as they are noted.
+
+    Attributes:
+        question: The one that awaits its answer; None once the agent has finished.
+    """
+
+    def __init__(self, equipment: Equipment, reasoner: ReasonerFactory, seed: int) -> None:
+        self.equipment, self.seed, self._reasoner = equipment, seed, reasoner
+        self.entries: list[Entry] = []
+        self.steps: list[Step] = []
+        self.question: Question | None = None
+        self.manager = Manager(equipment, reasoner, seed)
+        self._topic: Demonstration | None = None
+
+    @classmethod
+    def from_file(cls, file: LessonFile, where: Path) -> "Notebook":
+        """Learn again from the transcript alone."""
+        equipment = Equipment.from_dict(file.equipment, str(where))
+        notebook = cls(equipment, load_reasoner(file.agent), file.seed)
+        for number, entry in enumerate(file.transcript, start=1):
+            try:
+                notebook.note(entry)
+            except InputError as error:
+                raise InputError(f"{where}, turn {number}: {error}") from None
+        return notebook
+
+    def note(self, entry: Entry) -> None:
+        """Add a turn. If it makes no sense, raise `InputError` and change nothing."""
+        if entry.speaker == "agent":
+            meaning = parse(entry.mrl)
+            if not is_follow_up(meaning):
+                self.question = self._question_in(meaning)
+        elif entry.taken == str(Signal.UNDO):
+            self._undo()
+        elif entry.taken:
+            observation = self.read(parse(entry.taken), entry.weight, entry.aside)
+            if entry.stance:
+                settle = conflicts.overruling if entry.stance == "overrules" else conflicts.yielding
+                at_issue = [one for _, found in self.clashes(observation) for one in found]
+                observation = settle(observation, at_issue)
+            self._learn(Step(len(self.entries), observation))
+        self.entries.append(entry)
+
+    def read(self, meaning: Meaning, weight: float = 1.0, aside: bool = False) -> Observation:
+        return self.manager.read(None if aside else self.question, meaning, weight)
+
+    def clashes(self, new: Observation) -> list[tuple[Step, list[tuple[Fact, Board]]]]:
+        """The earlier steps that an observation contradicts, the latest first."""
+        rulebook = self.manager.rulebook()
+        found = ((s, conflicts.clashes(new, s.observation, rulebook)) for s in self.steps[::-1])
+        return [(step, at_issue) for step, at_issue in found if at_issue]
+
+    def asked_before(self, entry: int) -> int:
+        """The place in the transcript of the question that was open at an entry."""
+        turns = reversed(list(enumerate(self.entries[:entry])))
+        asked = (i for i, e in turns if e.speaker == "agent" and not is_follow_up(parse(e.mrl)))
+        return next(asked, 0)
+
+    def meaning_of(self, question: Question) -> Meaning:
+        """The MRL of a question, with its back reference or its summary."""
+        if isinstance(question.act, ReadBack):
+            return Meaning.of(ReadBack(claims_for(self.manager.rulebook())))
+        if (about := question.demonstration) is None:
+            return Meaning.of(question.act)
+        is_same = about == self._topic
+        return Meaning.of(Signal.SAME if is_same else ContextSwitch(about.number), question.act)
+
+    def knowledge(self, name: str) -> Knowledge:
+        tree, known = GameTree(self.equipment), self.manager.conclusions()
+        for win in self.manager.rulebook().sorted_wins():
+            tree.add(win, known[win])
+        reasoner = self.manager.reasoner
+        return Knowledge(name, tree, reasoner.sure(), tuple(reasoner.doubts()[:MOST_DOUBTS]))
+
+    def _question_in(self, meaning: Meaning) -> Question | None:
+        act = meaning.acts[-1]
+        if act is Signal.FINISH:
+            return None
+        if isinstance(act, ReadBack):
+            wins = stated_rulebook(Meaning(act.claims), self.equipment).wins
+            return Question(ReadBack(()), wins=wins)
+        if switch := meaning.first(ContextSwitch):
+            if not 0 < (number := switch.number or 0) <= len(self.manager.demonstrations):
+                raise InputError(f"there is no demonstration for {switch}.")
+            self._topic = self.manager.demonstrations[number - 1]
+        return Question(act, self._topic if switch or Signal.SAME in meaning else None)
+
+    def _learn(self, step: Step) -> None:
+        shown = len(self.manager.demonstrations)
+        self.steps.append(step)
+        self.manager.observe(step.observation)
+        if len(self.manager.demonstrations) > shown:
+            self._topic = self.manager.demonstrations[-1]
+
+    def _undo(self) -> None:
+        if not self.steps:
+            return
+        *kept, undone = self.steps
+        self.manager = Manager(self.equipment, self._reasoner, self.seed)
+        self.steps, self._topic = [], None
+        for step in kept:
+            self._learn(step)
+        self.question = undone.observation.question

@@ -1,0 +1,97 @@
+"""Learns from what is said during a game: "I just won", or "that's not a win"."""
+
+from collections.abc import Callable
+
+from dialogue.evidence import Pieces
+from dialogue.lesson import ASK_BELOW, Lesson
+from dialogue.questions import agreement
+from dialogue.screen import show_remarks
+from dialogue.terminal import Terminal
+from games.errors import InputError
+from games.rulebook import Rulebook, Win
+from nlu_nlg.mrl import Meaning, Signal, places
+from nlu_nlg.mrl.acts import Claim, Verb
+from nlu_nlg.mrl.descriptions import Description
+from nlu_nlg.mrl.grounding import THIS, select
+from nlu_nlg.summary.claims import exact_place
+from nlu_nlg.summary.wording import name_cells
+
+_WHICH = "Which cells make the win?"
+
+
+class TableTeacher:
+    """Passes a player's corrections on to a lesson, and calls `save` after each."""
+
+    def __init__(self, lesson: Lesson, terminal: Terminal, save: Callable[[], None]) -> None:
+        self.lesson, self.terminal, self.save = lesson, terminal, save
+
+    def hear(
+        self, text: str, board: Pieces, last_cell: int | None, claimed: Win | None
+    ) -> Rulebook | None:
+        lesson = self.lesson
+        said = "Your move."
+        if claimed:
+            said = f"I win with {name_cells(lesson.equipment.grid, claimed.cells)}."
+        reading = lesson.understand(text, said)
+        if reading.confidence < getattr(lesson.nlu, "ask_below", ASK_BELOW):
+            return None
+        claims = [c for c in reading.meaning.every(Claim) if c.verb != "Ask"]
+        if not claims and claimed and Signal.NEGATE in reading.meaning:
+            claims = [Claim("NoWin", Description((THIS,)))]
+        if not claims:
+            return None
+        settled = tuple(self._on_the_board(c, board, last_cell, claimed) for c in claims)
+        show_remarks(lesson.correct(Meaning(settled), text), lesson.equipment, self.terminal)
+        self.save()
+        return lesson.rulebook()
+
+    def _on_the_board(
+        self, claim: Claim, board: Pieces, last_cell: int | None, claimed: Win | None
+    ) -> Claim:
+        """A claim about this game, with its cells and its property filled in."""
+        about = claim.about
+        is_bare = not (about.patterns or about.lengths or about.within or about.touching)
+        points_here = about.patterns == (THIS,) or (is_bare and not (about.same or about.pieces))
+        if points_here and claim.verb != "Win":
+            if claimed is None:
+                raise InputError("I haven't called anything a win. Tell me which cells you mean.")
+            return self._claim(claim.verb, claimed.cells, frozenset([claimed.shared]))
+        if claim.verb != "Win" or any(map(places.is_general, about.patterns)):
+            return claim
+        if not points_here:
+            return self._named_win(about, board) or claim
+        if last_cell is None:
+            raise InputError("Nothing has been played that could win yet.")
+        guesses = self._likely_wins(board, last_cell)
+        if len(guesses) == 1:
+            return self._win(guesses[0], board)
+        answer = self.terminal.ask(f"{_WHICH} ") or ""
+        named = self.lesson.understand(answer, _WHICH).meaning.first(Claim) if answer else None
+        if win := named and self._named_win(named.about, board):
+            return win
+        raise InputError("I see no alike pieces there, so I have changed nothing.")
+
+    def _named_win(self, about: Description, board: Pieces) -> Claim | None:
+        context = self.lesson.notebook.manager.situation(None).context()
+        named = [cells for one in select(about, context) for cells in one.placements or ()]
+        made = [cells for cells in named if self._shared(board, cells)]
+        return self._win(made[0], board) if len(made) == 1 and not about.same else None
+
+    def _likely_wins(self, board: Pieces, last_cell: int) -> list[int]:
+        """The known shapes, however placed, that the last move made of alike pieces."""
+        grid = self.lesson.equipment.grid
+        known = {win.cells for win in self.lesson.rulebook().wins if win.outcome == "win"}
+        shapes = {min(grid.orientations(cells)) for cells in known}
+        masks = (mask for shape in sorted(shapes) for mask in places.every_way(grid, shape))
+        return [mask for mask in masks if mask >> last_cell & 1 and self._shared(board, mask)]
+
+    def _shared(self, board: Pieces, cells: int) -> frozenset[str]:
+        return agreement(board, cells, self.lesson.equipment.properties)
+
+    def _win(self, cells: int, board: Pieces) -> Claim:
+        shared = self._shared(board, cells)
+        return self._claim("Win", cells, shared & set(self.lesson.tree().features()) or shared)
+
+    def _claim(self, verb: Verb, cells: int, shared: frozenset[str]) -> Claim:
+        place = exact_place(self.lesson.equipment.grid, cells)
+        return Claim(verb, Description((place,), same=tuple(shared)))
