@@ -21,7 +21,7 @@ from games.rulebook import Rulebook
 from games.tree import GameTree
 from nlu_nlg.mrl import Meaning, Signal, parse
 from nlu_nlg.mrl.acts import ReadBack
-from nlu_nlg.protocols import NLG, NLU, Reading, Scene
+from nlu_nlg.protocols import NLG, NLU, Reading
 from nlu_nlg.understanding.text import MAX_REPLY
 
 ASK_BELOW = 0.7
@@ -245,10 +245,7 @@ class Lesson:
         if isinstance(nlg, str):
             # The default model needs torch, which the first question must not wait for.
             nlg = language.find_nlg(nlg if self._has_heard or nlg != "default" else "plain")
-        about, shown = question.demonstration, len(self.notebook.manager.demonstrations)
-        scene = Scene(self.equipment, shown=shown)
-        if about:
-            scene = Scene(self.equipment, about.cells, about.pieces, shown)
+        scene = self.notebook.scene(question)
         return nlg.say(meaning, scene, self.seed + len(self.notebook.entries) // 2)
 
 

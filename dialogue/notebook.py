@@ -16,6 +16,7 @@ from games.tree import GameTree
 from nlu_nlg.mrl import Meaning, Signal, parse
 from nlu_nlg.mrl.acts import Clarify, Conflict, ContextSwitch, ReadBack
 from nlu_nlg.mrl.grounding import stated_rulebook
+from nlu_nlg.protocols import Scene
 from nlu_nlg.summary.claims import claims_for
 
 MOST_DOUBTS = 200
@@ -102,6 +103,13 @@ class Notebook:
             return Meaning.of(question.act)
         is_same = about == self._topic
         return Meaning.of(Signal.SAME if is_same else ContextSwitch(about.number), question.act)
+
+    def scene(self, question: Question | None) -> Scene:
+        """What is in view while a question is asked."""
+        about, shown = question and question.demonstration, len(self.manager.demonstrations)
+        if about is None:
+            return Scene(self.equipment, shown=shown)
+        return Scene(self.equipment, about.cells, about.pieces, shown)
 
     def knowledge(self, name: str) -> Knowledge:
         tree, known = GameTree(self.equipment), self.manager.conclusions()

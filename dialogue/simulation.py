@@ -12,6 +12,7 @@ from dialogue.partners import PARTNERS, PartnerFactory
 from dialogue.plugins import is_factory, load_factory
 from dialogue.rl.seeds import generator
 from dialogue.transcript import is_lesson
+from dialogue.voices import Voice
 from games.errors import InputError
 from games.files import nearest, parse_json, quoted, read_text
 from games.rulebook import Rulebook
@@ -57,15 +58,10 @@ def simulate(
         turns=turns or MAX_TURNS,
     )
     lesson.simulated = True
-    if channel == "english":
-        from dialogue.voices import Voice
-
-        voice = Voice(teacher, rulebook.equipment, seed)
-    while not lesson.finished:
-        question = lesson.notebook.question
-        assert question
-        if channel == "english":
-            lesson.hear(voice.reply(question, lesson.turn.meaning))
+    voice = Voice(teacher) if channel == "english" else None
+    while question := lesson.notebook.question:
+        if voice:
+            lesson.hear(voice.reply(lesson))
         else:
             lesson.receive(teacher.answer(question))
     return lesson

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dialogue.cli import lessons, play
+from dialogue.cli import lessons, play, understanding
 from games.errors import InputError
 
 BAD_INPUT = 2
@@ -34,10 +34,24 @@ def _menu(context: typer.Context) -> None:
         menu.offer(Terminal(), Parts())
 
 
-for _command in (lessons.teach, lessons.rules, play.play, play.analyse):
-    app.command()(_command)
-for _command in (lessons.simulate, lessons.replay):
-    app.command()(_command)
+app.command()(lessons.teach)
+app.command()(lessons.rules)
+app.command()(play.play)
+app.command()(play.analyse)
+app.command()(lessons.simulate)
+app.command()(lessons.replay)
+app.command()(understanding.understand)
+
+train = _group("Train a dialogue policy, an NLU or an NLG.", no_args_is_help=True)
+train.command("nlu")(understanding.train_nlu)
+app.add_typer(train, name="train")
+
+evaluate = _group("Measure an NLU or an NLG.", no_args_is_help=True)
+evaluate.command("nlu")(understanding.evaluate_nlu)
+app.add_typer(evaluate, name="evaluate")
+
+corpus = _group("Build, collect and inspect a corpus.", no_args_is_help=True)
+app.add_typer(corpus, name="corpus")
 
 
 def main() -> None:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dialogue.cli.options import AsJson, Rules
 from games.errors import InputError
 
 if TYPE_CHECKING:
-    from games.rulebook import Rulebook
+    from dialogue.knowledge import Knowledge
 
 
 class Level(StrEnum):
@@ -25,7 +26,6 @@ class Side(StrEnum):
     AGENT = "agent"
 
 
-Rules = Annotated[str, typer.Argument(help="A lesson, a rulebook, or the name of a standard game.")]
 Name = Annotated[str | None, typer.Option(help="Which rulebook, if RULES holds several.")]
 Seed = Annotated[int, typer.Option(help="Breaks ties between equally good moves.")]
 
@@ -43,9 +43,14 @@ def play(
     from dialogue.table import game
     from dialogue.terminal import Terminal
 
-    game.play(
-        _rulebook(rules, name), Terminal(), level=level, seed=seed, first=first == Side.PERSON
-    )
+    known, terminal, begins = _knowledge(rules, name), Terminal(), first == Side.PERSON
+    if known.lesson is None:
+        game.play(known.rulebook(), terminal, level=level, seed=seed, first=begins)
+        return
+    from dialogue.chat import Parts, open_chat
+
+    with open_chat(known.lesson, None, terminal, Parts()) as chat:
+        chat.play(level, seed, begins)
 
 
 def analyse(
@@ -53,7 +58,7 @@ def analyse(
     seconds: Annotated[float, typer.Option(help="The time to spend on each game.")] = 1.0,
     name: Name = None,
     seed: Seed = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object a line.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Read a game a line from standard input, and give its status, best move and proved value.
 
@@ -61,7 +66,7 @@ def analyse(
     """
     if not 0 < seconds < math.inf:
         raise InputError(f"--seconds must be a number above 0, not {seconds:g}.")
-    rulebook = _rulebook(rules, name)
+    rulebook = _knowledge(rules, name).rulebook()
 
     from dialogue.terminal import Terminal
     from games.analysis import read_game, report, sentence
@@ -86,11 +91,11 @@ def analyse(
         raise InputError(problems[0] + more)
 
 
-def _rulebook(rules: str, name: str | None) -> "Rulebook":
-    from dialogue.knowledge import load_rules
+def _knowledge(rules: str, name: str | None) -> "Knowledge":
+    from dialogue.knowledge import load_knowledge
     from games.files import nearest, quoted
 
-    rulebooks = load_rules(rules)
+    rulebooks = load_knowledge(rules)
     names = [rulebook.name.lower() for rulebook in rulebooks]
     if name is None and len(rulebooks) > 1:
         raise InputError(
