@@ -31,6 +31,11 @@ def members(count: int) -> Flags:
     return (np.arange(1 << count)[:, None] >> np.arange(count) & 1).astype(np.bool_)
 
 
+def packed(held: Flags) -> Sets:
+    """The sets that rows of (..., property) flags stand for; the inverse of `members`."""
+    return np.packbits(held, axis=-1, bitorder="little")[..., 0]
+
+
 @cache
 def overlaps(count: int) -> Flags:
     """(set, set): whether two sets have a property in common."""
@@ -50,7 +55,8 @@ def draw(weights: Floats, rng: np.random.Generator) -> Ints:
 def draw_evenly(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
     """Systematic sampling: `count` indices, each as near to its due share as can be."""
     totals = weights.cumsum()
-    return totals.searchsorted((rng.random() + np.arange(count)) * (totals[-1] / count))
+    drawn: Ints = totals.searchsorted((rng.random() + np.arange(count)) * (totals[-1] / count))
+    return drawn
 
 
 def log_sum(logs: Floats) -> Floats:

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialogue.belief import priors
-from dialogue.belief.arrays import Flags, Floats, Ints, Sets, log_sum
+from dialogue.belief.arrays import Flags, Floats, Ints, Sets, log_sum, packed
 from dialogue.belief.record import Record
 from dialogue.belief.sampler import Sampler
 from dialogue.belief.shapes import Space, expand, nesting, space_of
@@ -164,7 +163,7 @@ class Posterior:
         best[:own] = obeying(
             self.tally, best[:own].reshape(shape), self.marginals[:own].reshape(shape)
         ).ravel()
-        sets = best.reshape(1, -1, shape[1]) @ (1 << np.arange(shape[1])).astype(np.uint8)
+        sets = packed(best.reshape(1, -1, shape[1]))
         minimal: Flags = self.tally.held[(sets & ~_within(sets, self.space))[0]].ravel()
         return minimal
 
@@ -173,10 +172,6 @@ class Posterior:
         """The expected F1 of the chosen rulebook, and the chance that it is exact."""
         f1, exact = self.compare(self.chosen[None])
         return float(f1[0]), float(exact[0])
-
-    @property
-    def entropy(self) -> float:
-        return float(-self.weights @ np.log(self.weights + 1e-300)) / log(SAMPLES)
 
 
 def obeying(tally: Tally, guess: Flags, chances: Floats) -> Flags:

@@ -5,7 +5,6 @@ places and properties alike; a *house* game varies them in ways that are easy to
 need not.
 """
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from math import comb
 
@@ -97,7 +96,8 @@ def is_line(grid: Grid, shape: int) -> bool:
 
 def spread(grid: Grid, cells: int) -> int:
     """The side of the smallest square that holds some cells."""
-    return max(max(axis) - min(axis) for axis in zip(*grid.points(cells), strict=True)) + 1
+    columns, rows = zip(*grid.points(cells), strict=True)
+    return int(max(max(columns) - min(columns), max(rows) - min(rows))) + 1
 
 
 def _is_connected(grid: Grid, shape: int) -> bool:
@@ -149,13 +149,9 @@ def shapes_prior(grid: Grid, shapes: tuple[int, ...]) -> Floats:
         return both[:, None]
 
     unseen = counts(1, 0) * _UNSEEN_LINE + counts(0, 1) * _UNSEEN_OTHER
-    seen = _product(shape_prior(grid, shape) for shape in shapes) * STYLES
-    return np.hstack([counts(0, 0), unseen]) * seen[:, None]
-
-
-def _product(factors: Iterable[Floats]) -> Floats:
-    product: Floats = np.prod([np.ones(len(STYLES)), *factors], axis=0)
-    return product
+    seen = np.prod([STYLES, *(shape_prior(grid, shape) for shape in shapes)], axis=0)
+    prior: Floats = np.hstack([counts(0, 0), unseen]) * seen[:, None]
+    return prior
 
 
 @cache

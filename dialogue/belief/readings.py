@@ -19,7 +19,7 @@ MOST_SHAPES = 6
 _MOST_READINGS = 5
 _BEAM = 6
 _MARGIN = 6.0
-_RECENT = 24
+_RECENT = 64
 _UNEXPLAINED = -45.0
 _ANSWER = 3.0
 # What a further shape costs at least, and a little more for each demonstration that needs one.
@@ -144,5 +144,8 @@ class _Search:
             if lacks[worst, habit] > _MARGIN / 2:
                 promise = self.promise[:, worst, habit]
                 for row in np.argsort(-promise, kind="stable")[:_BEAM].tolist():
-                    if promise[row] > promise.max() - 1.5 * _MARGIN and self.shapes[row] not in shapes:
+                    if (
+                        promise[row] > promise.max() - 1.5 * _MARGIN
+                        and self.shapes[row] not in shapes
+                    ):
                         yield tuple(sorted((*shapes, self.shapes[row])))

@@ -1,4 +1,4 @@
-"""The default agent's reasoner: a belief over whole rulebooks, and the questions that it prompts."""
+"""The default agent's reasoner: a belief over whole rulebooks, and the questions it prompts."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -36,7 +36,7 @@ OPTION_FEATURES = ("information_gain", "f1_gain", "exactness_gain")
 
 NEW_WIN, READ_BACK, FINISH = "NewWinC()", "ReadBack", "Finish"
 MOST_READ_BACKS = 3
-SURE = 0.97
+SURE = 0.95
 _DOUBTFUL = 0.05
 _WORTH_ASKING = 0.01
 _PATIENCE = 3
@@ -166,18 +166,21 @@ class _View:
         """Wins of the shapes that the belief has no room for are kept as given, one by one."""
         record, tally = self.record, self.posterior.tally
         grid, space = record.equipment.grid, tally.space
+        typed = {one.cells for one in record.demonstrations if not one.whole}
         left = [
             cells
             for cells in record.mentioned
             if cells not in space.slots
-            and (shape_of(grid, cells) in record.stated or not space.inside(cells))
+            and (
+                cells in typed or shape_of(grid, cells) in record.stated or not space.inside(cells)
+            )
         ]
         if not left:
             return {}
-        literal = Tally(Space([np.array(left, np.uint64)[:, None]]), record.equipment)
+        literal = Tally(Space([np.array(left, np.uint64)[:, None]]), record.equipment, True)
         literal.catch_up(record.entries)
-        usual = pairs.any(axis=0) & literal.told & (literal.slots.argmax(axis=1) > 0)[:, None]
-        return _sourced(literal, obeying(literal, usual, pairs.any(axis=0) + 0.0 * usual))
+        usual = literal.told & pairs.any(axis=0)
+        return _sourced(literal, obeying(literal, usual, np.zeros(usual.shape) + pairs.any(axis=0)))
 
 
 def _wins(space: Space, pairs: Flags, equipment: Equipment) -> list[Win]:

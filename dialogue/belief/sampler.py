@@ -121,7 +121,7 @@ class _ShapeTables:
         chances = shape.chances[component]
         on *= chances
         is_on = rng.random(on.shape) * (on + (1 - chances) * self.off[:, scenario, 0].T) < on
-        drawn = (
+        drawn: Sets = (
             shape.kept[np.arange(count), variant] * ((sets + 1) * is_on).astype(np.uint8)[..., None]
         )
         self._scatter(drawn, variant * is_on, sets, scenario, rng)

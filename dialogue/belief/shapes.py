@@ -134,12 +134,13 @@ def expand(grid: Grid, shape: int, properties: int) -> Shape:
         return changed
 
     def normalised(weights: Floats) -> Floats:
-        return weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-12)
+        shares: Floats = weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-12)
+        return shares
 
     regular = np.hstack(
         [
             (1 - priors.ONE_PLACEMENT) * normalised(changes(by_region) * region_prior),
-            priors.ONE_PLACEMENT * normalised(changes(by_placement) * 1.0),
+            priors.ONE_PLACEMENT * normalised(changes(by_placement).astype(np.float64)),
         ]
     )
     matters = (by_region != real).any(axis=(0, 2)) & by_region.any(axis=(0, 2))

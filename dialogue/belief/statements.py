@@ -9,14 +9,6 @@ from dialogue.belief.shapes import Space
 from games.equipment import Equipment
 from nlu_nlg.mrl.grounding import EVERYWHERE, Selection
 
-FIRM = 1e-5
-CORRECTION = 1e-3
-IMPLIED = 3e-3
-VAGUE = 0.4
-
-# How far a contradiction undoes a verdict: for that pair, or for its whole family.
-_EXACT, _SWEEPING = 0, 1
-
 
 def is_sweeping(selection: Selection) -> bool:
     """Whether it speaks of every shape in every place, as "nothing else wins" does."""
@@ -39,7 +31,13 @@ class Statements:
         self.verdicts = np.zeros(pairs, np.int8)
         self.strengths = np.zeros(pairs)
         self.used = 0
-        self._reach = np.zeros(pairs, np.int8)
+        self._sweeping = np.zeros(pairs, np.bool_)
+
+    @property
+    def settled(self) -> Flags:
+        """The pairs with a verdict of their own, which nothing vague or implied can change."""
+        settled: Flags = (self.verdicts != 0) & ~self._sweeping
+        return settled
 
     def covered(self, selection: Selection) -> Flags:
         """(slot, property): the pairs that a selection speaks of."""
@@ -50,10 +48,13 @@ class Statements:
         return covered
 
     def rule(self, pairs: Flags, holds: bool, error: float, sweeping: bool = False) -> None:
-        """Give a verdict that is wrong with the chance `error`."""
+        """Give a verdict that is wrong with the chance `error`.
+
+        A sweeping one was not given with these very pairs in mind: see `contradict`.
+        """
         self.verdicts[pairs] = 1 if holds else -1
-        self.strengths[pairs] = max(log((1 - error) / error), 0.05) if error < 1 else 0.05
-        self._reach[pairs] = _SWEEPING if sweeping else _EXACT
+        self.strengths[pairs] = log((1 - error) / error)
+        self._sweeping[pairs] = sweeping
 
     def withdraw(self, pairs: Flags) -> None:
         self.verdicts[pairs] = 0
@@ -67,7 +68,7 @@ class Statements:
         wrong = self.verdicts == (-1 if holds else 1)
         if not (pairs := pairs & wrong).any():
             return
-        sweeping = wrong & (self._reach == _SWEEPING)
+        sweeping = wrong & self._sweeping
         space = self.space
         for slot, name in zip(*(pairs & sweeping).nonzero(), strict=True):
             kin = space.shape == space.shape[slot]
@@ -80,10 +81,10 @@ class Statements:
         """Note that the game uses some properties, wherever it was said to have wins."""
         self.used |= property_set(selection.properties or (), self.equipment)
         covered = self.covered(selection)
-        denied = (self.verdicts < 0) & (self._reach == _SWEEPING)
+        denied = (self.verdicts < 0) & self._sweeping
         winning = (self.verdicts > 0).any(axis=1, keepdims=True)
         unused = ~(self.verdicts > 0).any(axis=0)
-        self.rule(covered & unused & winning & (denied | (self.verdicts == 0)), True, error, True)
+        self.rule(covered & unused & winning & ~self.settled, True, error)
         if not winning.any():
             self.withdraw(covered & denied & denied.all(axis=0))
 

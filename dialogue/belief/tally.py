@@ -1,94 +1,35 @@
 """The record's facts, put on the slots of one space."""
 
-from dataclasses import dataclass, field
 from math import log
 
 import numpy as np
 
 from dialogue.belief import crowds
-from dialogue.belief.arrays import Flags, Floats, members, overlaps, property_set
+from dialogue.belief.arrays import Flags, Floats, members, overlaps, packed, property_set
+from dialogue.belief.clues import Counts, Either, Objection, Sighting, Witness
 from dialogue.belief.record import Entry, plain
 from dialogue.belief.shapes import Space
-from dialogue.belief.statements import CORRECTION, FIRM, IMPLIED, VAGUE, Statements, is_sweeping
+from dialogue.belief.statements import Statements, is_sweeping
 from dialogue.evidence import Board, Demonstration, Exhausted, Judged, Listed, Reviewed, Shown, Told
 from games.equipment import Equipment
-from games.rulebook import Win
 from nlu_nlg.mrl.grounding import Selection
 
+# The chances that a fact is wrong although it was read correctly.
 WRONG_ANSWER = 0.01
 WRONG_ITEM = 0.002
-WRONG_DEMONSTRATION = 1e-6
-REPEAT = 0.25
-BELIEVED = 0.5
-_CARELESS_YES = 2e-3
+_WRONG_DEMONSTRATION = 1e-6
+_FIRM, _CORRECTION, _IMPLIED, _AGREED = 1e-5, 1e-3, 3e-3, 4e-6
+_NO_EVIDENCE = 0.49
+
+REPEAT = 0.25  # a win that was shown before, against a new one
+_BELIEVED = 0.5  # the most doubt with which a fact still binds the conclusions
+_NO_MORE_SHAPES, _AFTER_A_SURPRISE = 0.02, 0.15
+
+# Log likelihoods.
 _VAGUE_FAMILY = 1.2
 _PADDED_WIN = -3.0
-_NO_MORE_KINDS = 1.0
-_NO_MORE_SHAPES = 0.02
-
-
-@dataclass
-class Witness:
-    """A slot at which a demonstration may have its win.
-
-    Attributes:
-        weight: Its share among the demonstration's witnesses.
-        fresh, stale: (set,): how many of the wins that it could be were not, and were, shown before.
-    """
-
-    slot: int
-    properties: int
-    weight: float
-    fresh: Floats
-    stale: Floats
-
-
-@dataclass
-class Sighting:
-    """A demonstration, with its witnesses and the odds that it shows no win at all."""
-
-    demonstration: Demonstration
-    witnesses: list[Witness]
-    error: float
-
-
-@dataclass
-class Either:
-    """A winning board that holds several slots.
-
-    Attributes:
-        odds: The log odds that none of them wins by any of `properties`.
-    """
-
-    slots: list[int]
-    properties: int
-    odds: float
-
-
-@dataclass
-class Objection:
-    """A refused read-back: its pairs, how many more lie outside the space, and if one was named."""
-
-    read: Flags
-    outside: int
-    named: bool
-    doubt: float
-
-
-@dataclass
-class Counts:
-    """What the lists left out. Each omission of a win is likelier from a less informative teacher.
-
-    Attributes:
-        slots: (slot, set) omissions. families: (family, set) omissions of a whole orientation.
-        named: How many items were listed.
-        examples: The slots named as the one example of their orientation, with their properties.
-    """
-
-    slots: Floats
-    families: Floats
-    named: float = 0.0
-    examples: list[tuple[int, int]] = field(default_factory=list)
+_UNMENTIONED_FAMILY = -1.0
+_NO_WITNESS = -10.0
 
 
 class Tally:
@@ -97,15 +38,17 @@ class Tally:
     Attributes:
         slots, families: (slot, set) and (family, set) log likelihoods of the answers.
         rest: (habit,) log likelihood of all that does not depend on the rulebook.
-        needs: Slots that the conclusions must hold, by one of a set of properties.
+        needs: Slots that the conclusions must hold, by one of a set of properties, each with
+            whether it rests on a vague statement alone.
         shown, told: (slot, property) pairs with direct evidence.
         unseen: The likelihood of a further shape.
         closed: The teacher has said that there is nothing more, and not gone back on it.
         spoken: The teacher has stated rules, as no simulated partner does.
+        trusting: Answers bind the conclusions, as a person who types or states rules expects.
     """
 
-    def __init__(self, space: Space, equipment: Equipment) -> None:
-        self.space, self.equipment = space, equipment
+    def __init__(self, space: Space, equipment: Equipment, trusting: bool = False) -> None:
+        self.space, self.equipment, self.trusting = space, equipment, trusting
         self.statements = Statements(space, equipment)
         self.held = members(len(equipment.properties))
         self._meets = overlaps(len(equipment.properties))
@@ -116,7 +59,7 @@ class Tally:
         self.sightings: list[Sighting] = []
         self.eithers: list[Either] = []
         self.objections: list[Objection] = []
-        self.needs: dict[tuple[int, int], None] = {}
+        self.needs: dict[tuple[int, int], bool] = {}
         self.shown, self.told = self._no_pairs(), self._no_pairs()
         self.times_shown: dict[int, Floats] = {}
         self.unseen = 1.0
@@ -153,10 +96,15 @@ class Tally:
         """Make room for a slot to win by one of some properties, if all of them were denied."""
         if (self.statements.verdicts[slot, self.held[properties]] < 0).all():
             self.statements.contradict(self._pairs([slot], properties), True)
-            self.closed = False
+            self._reopen()
+
+    def _reopen(self) -> None:
+        self.closed = False
+        self.unseen = max(self.unseen, _AFTER_A_SURPRISE)
 
     def _see(self, demonstration: Demonstration, doubt: float) -> None:
         space, equipment = self.space, self.equipment
+        self.trusting |= not demonstration.whole
         exact = space.slots.get(demonstration.cells)
         if exact is not None and crowds.shared_on(demonstration, demonstration.cells, equipment):
             slots = [exact]
@@ -173,8 +121,10 @@ class Tally:
             if names := crowds.shared_on(demonstration, cells, equipment):
                 fit = crowds.fit(demonstration, cells, equipment)
                 found.append((slot, property_set(names, equipment), fit))
-        error = WRONG_DEMONSTRATION + 0.05 * doubt / (1.0001 - doubt)
-        best = max((fit for _, _, fit in found), key=lambda fit: fit[1], default=np.full(2, -10.0))
+        error = _WRONG_DEMONSTRATION + 0.05 * doubt / (1.0001 - doubt)
+        best = max(
+            (fit for _, _, fit in found), key=lambda fit: fit[1], default=np.full(2, _NO_WITNESS)
+        )
         self.rest = self.rest + best
         witnesses = [
             self._witness(slot, properties, float(np.exp(fit[1] - best[1])), 1 / len(found))
@@ -183,9 +133,9 @@ class Tally:
         self.sightings.append(Sighting(demonstration, witnesses, error))
         for one in witnesses:
             self.shown[one.slot] |= self.held[one.properties]
-        if len(witnesses) == 1 and doubt <= BELIEVED:
+        if len(witnesses) == 1 and doubt <= _BELIEVED:
             self._allow(witnesses[0].slot, witnesses[0].properties)
-            self.needs[witnesses[0].slot, witnesses[0].properties] = None
+            self.needs[witnesses[0].slot, witnesses[0].properties] = False
 
     def _witness(self, slot: int, properties: int, weight: float, share: float) -> Witness:
         """Pieces may share several properties, so which win was shown is known only in part."""
@@ -203,23 +153,37 @@ class Tally:
         odds = log(error / (1 - error))
         if not wins:
             self.slots[slots] += odds * meets
-            if doubt <= BELIEVED:
-                self.statements.contradict(self._pairs(slots, properties), False)
-                self._forget_needs(self._pairs(slots, properties))
+            if doubt <= _BELIEVED:
+                self._deny(slots, properties)
             return
         # A rulebook may hold a win that contains another, so the slot that fits exactly will do.
         exact = self.space.slots.get(board.cells) if slots else None
         slot = slots[0] if len(slots) == 1 else exact
         if slot is not None:
             self.slots[slot] += odds * ~meets
-            if doubt <= BELIEVED:
+            if doubt <= _BELIEVED:
                 if (self.statements.verdicts[slots][:, self.held[properties]] < 0).all():
                     self._allow(slot, properties)
                 self.told[slot] |= self.held[properties]
+                if self.trusting and len(slots) == 1:
+                    self.needs[slot, properties] = False
         elif slots:
             self.eithers.append(Either(slots, properties, odds))
         else:
             self.rest = self.rest + odds
+
+    def _deny(self, slots: list[int], properties: int) -> None:
+        """Withdraw what a no contradicts. A vague statement yields for the whole direction."""
+        pairs, family = self._pairs(slots, properties), self.space.family
+        self.statements.contradict(pairs, False)
+        self._forget_needs(pairs)
+        self.needs = {
+            need: vague
+            for need, vague in self.needs.items()
+            if not (vague and family[need[0]] in family[slots])
+        }
+        if self.trusting:
+            self.statements.rule(pairs & (self.statements.verdicts == 0), False, _NO_EVIDENCE)
 
     def _list(self, listed: Listed, doubt: float) -> None:
         space, omitted, grid = self.space, self.omitted, self.equipment.grid
@@ -250,56 +214,50 @@ class Tally:
     def _tell(self, told: Told, doubt: float, correction: bool) -> None:
         selection, statements = told.selection, self.statements
         self.spoken |= not correction
-        usual = CORRECTION if correction else FIRM if told.firm else IMPLIED
-        error = _mixed(usual, doubt / 4)
+        self.trusting |= not correction
+        error = _mixed(_CORRECTION if correction else _FIRM if told.firm else _IMPLIED, doubt / 4)
         if told.holds and selection.placements is None:
             statements.use(selection, error)
             return
         pairs = statements.covered(selection)
         if told.holds:
-            self._tell_wins(told, pairs, error)
+            if correction:
+                statements.contradict(pairs, True)
+            self._tell_wins(told, pairs, _NO_EVIDENCE if selection.vague else error)
             return
         if told.firm:
-            statements.contradict(pairs, False)
             self._overrule(pairs, False)
         else:
-            pairs &= (statements.verdicts == 0) & ~self._spared()
+            pairs &= (statements.verdicts == 0) & ~self.shown & ~self.told
         statements.rule(pairs, False, error, is_sweeping(selection) or not told.firm)
         if is_sweeping(selection):
             self._close(selection, error)
 
     def _tell_wins(self, told: Told, pairs: Flags, error: float) -> None:
         selection, statements = told.selection, self.statements
-        if not told.firm and not selection.vague:
-            pairs &= statements.verdicts >= 0
+        if not told.firm:
+            pairs &= ~statements.settled
         self.told |= pairs
         if selection.vague:
-            error = VAGUE
-            families = np.unique(self.space.family[pairs.any(axis=1)])
-            self.families[families, 1:] += _VAGUE_FAMILY * (not self.families[families].any())
+            self.families[np.unique(self.space.family[pairs.any(axis=1)]), 1:] = _VAGUE_FAMILY
             # Some direction is meant, so the properties are not in doubt.
             statements.used |= property_set(selection.properties or (), self.equipment)
         if selection.properties is not None or len(self.equipment.properties) == 1:
-            self.closed &= not (pairs & (statements.verdicts < 0)).any()
-            statements.contradict(pairs, True)
-            self._overrule(pairs, True)
-            weaker = selection.vague & (statements.verdicts > 0)
-            statements.rule(
-                pairs & ~weaker, True, 0.49 if selection.vague else error, not told.firm
-            )
+            if told.firm:
+                self._overrule(pairs, True)
+            statements.rule(pairs, True, error, not told.firm)
             return
-        for slot in pairs.any(axis=1).nonzero()[0].tolist():
-            properties = int(pairs[slot] @ (1 << np.arange(pairs.shape[1])))
-            self._allow(slot, properties)
-            self.needs[slot, properties] = None
+        # No property was named, so each placement wins by whichever the game turns out to use.
+        in_use = (statements.verdicts >= 0).any(axis=0)
+        for slot in np.flatnonzero(pairs.any(axis=1)).tolist():
+            properties = packed(pairs[slot]).item()
+            if (statements.verdicts[slot, pairs[slot]] < 0).all():
+                reopened = pairs[slot] & in_use if (pairs[slot] & in_use).any() else pairs[slot]
+                statements.withdraw(self._pairs([slot], packed(reopened).item()))
+            self.needs[slot, properties] = selection.vague
             if not selection.vague:
                 self.slots[slot, 0] = self.slots[slot].min()
                 self.slots[slot] += log(error) * ~self._meets[properties]
-
-    def _spared(self) -> Flags:
-        """The pairs that an implied denial leaves alone, since they were shown or said to win."""
-        spared: Flags = self.shown | self.told
-        return spared
 
     def _close(self, selection: Selection, error: float) -> None:
         """A sweeping denial also speaks of the shapes that nobody has mentioned."""
@@ -309,7 +267,7 @@ class Tally:
 
     def _overrule(self, pairs: Flags, holds: bool) -> None:
         """Forget the earlier evidence about each slot at which it says the opposite."""
-        slots = pairs.any(axis=1).nonzero()[0]
+        slots = np.flatnonzero(pairs.any(axis=1))
         wanted = pairs[slots] @ self.held.T.astype(np.intp)
         agrees = wanted == (pairs[slots].sum(axis=1, keepdims=True) if holds else 0)
         before = self.slots[slots]
@@ -331,13 +289,13 @@ class Tally:
     def _forget_needs(self, denied: Flags) -> None:
         denied = denied | (self.statements.verdicts < 0)
         self.needs = {
-            (slot, properties): None
-            for slot, properties in self.needs
+            (slot, properties): vague
+            for (slot, properties), vague in self.needs.items()
             if not denied[slot, self.held[properties]].all()
         }
 
     def _review(self, review: Reviewed, doubt: float) -> None:
-        wins: frozenset[Win] = plain(review.wins)
+        wins = plain(review.wins)
         columns = {name: column for column, name in enumerate(self.equipment.properties)}
         read = self._no_pairs()
         for win in wins:
@@ -346,22 +304,22 @@ class Tally:
         outside = len(wins) - int(read.sum())
         if not review.agreed:
             self.objections.append(Objection(read, outside, review.difference is not None, doubt))
-            self.closed = False
-        elif doubt <= BELIEVED:
-            error = _mixed(_CARELESS_YES * _CARELESS_YES, doubt / 50)
+            self._reopen()
+        elif doubt <= _BELIEVED:
+            error = _mixed(_AGREED, doubt / 50)
             rest = ~read & self.space.real[:, None]
             self._overrule(rest, False)
-            self.statements.rule(read, True, error, True)
+            self.statements.rule(read, True, error)
             self.statements.rule(rest, False, error, True)
             self.objections.clear()
             self._close(Selection(), error)
 
     def _exhaust(self, doubt: float) -> None:
         self.unseen = min(self.unseen, _mixed(_NO_MORE_SHAPES, doubt))
-        mentioned = self.space.family[self._spared().any(axis=1)]
+        mentioned = self.space.family[(self.shown | self.told).any(axis=1)]
         others = np.setdiff1d(np.arange(self.space.families), mentioned)
         self.families[others, 1:] = np.minimum(
-            self.families[others, 1:], -_NO_MORE_KINDS * (1 - doubt)
+            self.families[others, 1:], _UNMENTIONED_FAMILY * (1 - doubt)
         )
 
 

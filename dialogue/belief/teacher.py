@@ -12,7 +12,7 @@ from math import ceil, log, sqrt
 import numpy as np
 
 from dialogue.belief import priors
-from dialogue.belief.arrays import TINY, Floats, Ints, Sets, log_sum, overlaps
+from dialogue.belief.arrays import Floats, Ints, Sets, log_sum, overlaps, packed
 from dialogue.belief.record import Record
 from dialogue.belief.sampler import Field
 from dialogue.belief.tally import REPEAT, WRONG_ANSWER, Tally
@@ -180,10 +180,10 @@ class Teacher:
     def _objections(self, sets: Sets, unseen: Floats) -> Floats:
         """A read-back is refused if anything differs, and the difference named is any of them."""
         total = np.zeros(len(sets))
-        bits = 1 << np.arange(self.tally.held.shape[1])
         for one in self.tally.objections:
-            read = (one.read @ bits).astype(np.uint8)
-            differences = np.bitwise_count(sets ^ read).sum(axis=1) + unseen + one.outside
+            differences = (
+                np.bitwise_count(sets ^ packed(one.read)).sum(axis=1) + unseen + one.outside
+            )
             chance = 1 / differences.clip(min=1) if one.named else 1.0
             total += np.log(np.where(differences > 0, chance, WRONG_ANSWER + one.doubt))
         return total
@@ -269,8 +269,9 @@ class OrderlyTeacher(Teacher):
         return shown
 
     def _unseen(self) -> Floats:
-        missed = log(max(1 - self.progress, TINY**0.02)) * priors.unseen_sizes(self.grid)
-        return super()._unseen() + missed.clip(min=2 * _OUT_OF_ORDER)
+        missed = log(max(1 - self.progress, 1e-6)) * priors.unseen_sizes(self.grid)
+        unseen: Floats = super()._unseen() + missed.clip(min=2 * _OUT_OF_ORDER)
+        return unseen
 
     def _demonstrations(self, sets: Sets, wins: Floats) -> Floats:
         return np.full((len(sets), 1), log(ORDERLY))

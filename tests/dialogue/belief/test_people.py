@@ -187,3 +187,35 @@ def test_nothing_is_concluded_from_nothing():
     assert not lesson.wins and not lesson.reasoner.sure() and not lesson.reasoner.doubts()
     assert lesson.scopes == {"new", "finish"}
     assert not lesson.say("Win(row(1), all(tall))").knows("a1 b2 c3 d4", "height")
+
+
+def test_an_exception_leaves_the_rest_of_a_vague_or_agreed_rule_alone():
+    expected = "Win(line, length(4)), NoWin(row(top))"
+    vague = Teaching("gobblet").say("Win(line, length(4), same(color))")
+    assert vague.say("NoWin(row(top))").wins == vague.stated(expected)
+    agreed = Teaching("gobblet").say("Win(row(1))").read_back("Affirm()")
+    assert agreed.say("NoWin(row(top))").wins == agreed.stated(expected)
+
+
+def test_a_no_ends_a_vague_direction_whose_property_was_never_said():
+    lesson = Teaching("quarto").say("Win(line, length(4))").say("Win(same(height)), Only()")
+    assert lesson.wins == lesson.stated("Win(line, length(4), same(height))")
+    assert not lesson.answer("a1 a2 a3 a4", "height", False).knows("b1 b2 b3 b4", "height")
+
+
+def test_a_person_is_taken_at_their_word_against_a_strong_pattern():
+    lesson = Teaching("connect-four")
+    for cells in ("a1,d1", "b2,e2", "c3,f3", "a4,d4", "d5,g5", "b6,e6"):
+        lesson.say(f"Win(span({cells}))")
+    assert not lesson.answer("c2 d2 e2 f2", "color", False).knows("c2 d2 e2 f2")
+    assert lesson.knows("d2 e2 f2 g2")
+
+
+def test_shapes_past_the_limit_are_kept_as_they_were_shown():
+    lesson, rng = Teaching("connect-four"), np.random.default_rng(0)
+    grid = lesson.equipment.grid
+    shown = [[grid.name(cell) for cell in rng.permutation(42)[:4].tolist()] for _ in range(12)]
+    for cells in shown:
+        lesson.say(f"Win(cells({','.join(cells)}))")
+    assert all(lesson.knows(" ".join(cells)) for cells in shown)
+    assert not lesson.say(f"NoWin(cells({','.join(shown[-1])}))").knows(" ".join(shown[-1]))
