@@ -129,6 +129,15 @@ def _columns(where: str, record: Any) -> dict[str, str]:
     }
 
 
+def check_source(source: str | Path) -> None:
+    """Refuse at once what is neither a path that exists nor shaped like a hub name."""
+    path = Path(source)
+    is_name = _HUB_NAME.fullmatch(str(source)) and not path.name.lower().endswith(_SUFFIXES)
+    if not (path.exists() or (is_name and not path.parent.exists())):
+        beside = (one.name for one in path.parent.glob("*"))
+        raise InputError(f"There is no corpus at {path}.{nearest(path.name, beside)}")
+
+
 def load_dataset(source: str | Path, split: str = "train") -> "Dataset":
     """A corpus as a `datasets.Dataset` with the columns of `Row`; `fields` holds JSON.
 
@@ -136,15 +145,8 @@ def load_dataset(source: str | Path, split: str = "train") -> "Dataset":
         source: A file, a folder of files, or a hub name such as `tuetschek/e2e_nlg`.
         split: Which part of a hub set.
     """
-    path = Path(source)
-    is_name = _HUB_NAME.fullmatch(str(source)) and not path.name.lower().endswith(_SUFFIXES)
-    if is_name and not path.parent.exists():
-        records = _from_hub(str(source), split)
-    elif path.exists():
-        records = _from_files(path)
-    else:
-        beside = (one.name for one in path.parent.glob("*"))
-        raise InputError(f"There is no corpus at {path}.{nearest(path.name, beside)}")
+    check_source(source)
+    records = _from_files(Path(source)) if Path(source).exists() else _from_hub(str(source), split)
     columns = [_columns(where, record) for where, record in records]
     if not columns:
         raise InputError(f"{source} holds no rows.")
@@ -197,7 +199,7 @@ def split_by_author(
     for index in np.random.default_rng(seed).permutation(len(members)):
         if len(held) < wanted and len(held) + len(members[index]) <= 2 * wanted:
             held.update(members[index])
-    held = held or set(min(members, key=len))
+    held = held or set(sorted(members, key=len)[0])
     return [row for n, row in enumerate(rows) if n not in held], [rows[n] for n in sorted(held)]
 
 

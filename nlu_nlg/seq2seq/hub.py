@@ -25,7 +25,7 @@ def base_folder(name: str) -> Path:
             return Path(str(cached[0])).parent
         # A download retries for minutes; one short request says whether it is worth starting.
         hub.get_hf_file_metadata(hub.hf_hub_url(name, _NEEDED[1]), timeout=_TIMEOUT_SECONDS)
-        hub.utils.logging.set_verbosity_error()  # type: ignore[attr-defined]
+        hub.utils.logging.set_verbosity_error()
         with hub.utils.disable_progress_bars():  # type: ignore[attr-defined]
             return Path(hub.snapshot_download(name, allow_patterns=_FILES))
     except Exception as error:  # The client's errors share no narrower base.

@@ -1,0 +1,214 @@
+"""`tutee understand`, `tutee train nlu` and `tutee evaluate nlu`."""
+
+import json
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from games.errors import InputError
+
+if TYPE_CHECKING:
+    from games.equipment import Equipment
+
+DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
+_PLOTTED = 4
+
+
+class Split(StrEnum):
+    DEV = "dev"
+    TEST = "test"
+
+
+Model = Annotated[str, typer.Option("--nlu", help="default, embedded or a trained folder.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one object a line.")]
+OutsideFolder = Annotated[
+    Path | None,
+    typer.Option(
+        exists=True, file_okay=False, help="A folder with circa/, clinc150/ or english/ in it."
+    ),
+]
+
+
+def _reply(line: bytes, where: str) -> tuple[str, str, "Equipment | None"]:
+    """What was said, the question and the equipment. A blank line says nothing."""
+    from games.equipment import Equipment
+    from games.files import parse_json
+
+    try:
+        text = line.decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise InputError(f"{where}: not UTF-8 text.") from None
+    try:
+        record = parse_json(text, "") if text else {"say": ""}
+    except InputError:
+        record = None
+    fields = {key.lower(): v for key, v in record.items()} if isinstance(record, dict) else {}
+    say, question = fields.get("say"), fields.get("question") or ""
+    if not (isinstance(say, str) and isinstance(question, str)):
+        raise InputError(f'{where}: expected JSON such as {{"question": "...", "say": "..."}}.')
+    named = fields.get("equipment")
+    return say, question, Equipment.from_dict(named, where) if named else None
+
+
+def understand(
+    nlu: Annotated[
+        str, typer.Option(help="default, embedded, a trained folder or module:factory.")
+    ] = "default",
+    as_json: Json = False,
+) -> None:
+    """Read {"question", "say"} lines from standard input, and print what each reply means.
+
+    A line may also name its "equipment". Each line in gives one line out.
+    """
+    from dialogue.plugins import is_factory, load_factory
+    from nlu_nlg.understanding.dialects import Heard
+    from nlu_nlg.understanding.loading import load_interpreter
+
+    plugin: Any = load_factory(nlu)() if is_factory(nlu) else None
+    interpreter = None if plugin else load_interpreter(nlu)
+
+    def read(say: str, question: str, equipment: "Equipment | None") -> dict[str, Any]:
+        if not say.strip():
+            return {"act": "Other", "mrl": "Other()", "confidence": 1.0, "detail": 1.0}
+        if interpreter:
+            return interpreter.guess([Heard.of(say, question, equipment)])[0][0]._asdict()
+        meaning, confidence, detail = plugin.understand(say, question, equipment)[0]
+        return {"act": meaning.act, "mrl": str(meaning), "confidence": confidence, "detail": detail}
+
+    problems = []
+    for number, line in enumerate(sys.stdin.buffer, start=1):
+        where = f"Line {number}"
+        try:
+            result = read(*_reply(line, where))
+            result |= {name: round(result[name], 4) for name in ("confidence", "detail")}
+            shown = f"{result['mrl']}\t{result['confidence']:.2f}"
+        except InputError as error:
+            shown = str(error) if str(error).startswith(where) else f"{where}: {error}"
+            problems.append(shown)
+            result = {"act": None, "mrl": None, "confidence": None, "error": shown}
+        print(json.dumps(result) if as_json else shown, flush=True)
+    if problems:
+        more = f" There are {len(problems)} such lines." if problems[1:] else ""
+        raise InputError(problems[0] + more)
+
+
+def train_nlu(
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to save the model in.")],
+    corpus: Annotated[
+        str | None,
+        typer.Option(help="JSON lines, CSV, a folder or a hub name; else the shipped corpus."),
+    ] = None,
+    dev: Annotated[
+        str | None, typer.Option(help="Held-out rows; else a tenth of the corpus, by author.")
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            help="A pretrained encoder's hub name or folder, or rnn for the paper's.",
+            show_default=DEFAULT_ENCODER,
+        ),
+    ] = None,
+    start_from: Annotated[
+        str | None, typer.Option(help="Go on from default, embedded or a trained folder.")
+    ] = None,
+    outside: OutsideFolder = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="The most epochs to train.")] = None,
+    patience: Annotated[
+        int, typer.Option(min=1, help="Stop after this many epochs without a better dev score.")
+    ] = 3,
+    minutes: Annotated[
+        float | None, typer.Option(min=0.01, help="Pause after this long; run again to go on.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    as_json: Json = False,
+) -> None:
+    """Train the model that reads replies. The same command resumes an interrupted run."""
+    from dialogue.terminal import Terminal
+    from nlu_nlg.corpus import check_source
+    from nlu_nlg.understanding.loading import model_folder
+
+    if start_from and encoder:
+        raise InputError("--start-from keeps that model's encoder: leave --encoder out.")
+    for source in filter(None, (corpus, dev)):
+        check_source(source)
+    if start_from and model_folder(start_from).resolve() == out.resolve():
+        raise InputError("--out must be another folder than --start-from.")
+
+    from nlu_nlg.understanding.training import Plan, train
+
+    pretrained = None if encoder == "rnn" else encoder or DEFAULT_ENCODER
+    plan = Plan(out, corpus, dev, pretrained, start_from, outside, epochs, patience, seed, minutes)
+    terminal = Terminal()
+    progress = train(plan, terminal.notice)
+    if as_json:
+        print(json.dumps({"out": str(out), **asdict(progress)}))
+    else:
+        state = "Saved the model" if progress.finished else "Saved the best model so far"
+        terminal.say(f"{state} in {out}. Use it with --nlu {out}")
+
+
+def evaluate_nlu(
+    nlu: Model = "default",
+    corpus: Annotated[
+        str | None, typer.Option(help="The rows to test on; else the shipped held-out batches.")
+    ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(help="The rows that TF-IDF learns from; else the shipped training batches."),
+    ] = None,
+    split: Annotated[
+        Split, typer.Option(case_sensitive=False, help="Which held-out rows.")
+    ] = Split.TEST,
+    outside: OutsideFolder = None,
+    worst: Annotated[int, typer.Option(min=0, help="How many wrong readings to list.")] = 10,
+    attention: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="Plot attention for a few rows into this image file."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Measure the model that reads replies, beside a TF-IDF baseline."""
+    from dialogue.terminal import Terminal
+    from nlu_nlg.corpus import check_source
+    from nlu_nlg.understanding.loading import load_interpreter, model_folder
+    from nlu_nlg.understanding.outside import Outside
+
+    model_folder(nlu)
+    for source in filter(None, (corpus, baseline)):
+        check_source(source)
+    public = Outside(outside)
+
+    from nlu_nlg.understanding.curriculum import written
+    from nlu_nlg.understanding.display import plot_attention, tables
+    from nlu_nlg.understanding.evaluation import Evaluation
+    from nlu_nlg.understanding.training import replies_in
+
+    terminal, interpreter = Terminal(), load_interpreter(nlu)
+    ours = interpreter.dialect.name == "tutee"
+
+    def rows_of(source: str | None, part: str) -> list[Any]:
+        if source is None:
+            return written(part) if ours else []
+        rows, dialect = replies_in(source, "validation" if part == "dev" else part)
+        if dialect.name != interpreter.dialect.name:
+            raise InputError(f"{source} is in another kind of MRL than {nlu} writes.")
+        return rows
+
+    if not (rows := rows_of(corpus, split)) or (outside and not ours):
+        raise InputError(f"{nlu} writes a slot[value] MRL: measure it on a --corpus of that kind.")
+    with terminal.busy("Measuring"):
+        evaluation = Evaluation(interpreter, rows_of(baseline, "train"))
+        report = evaluation.report(rows, worst)
+        if outside:
+            report.measures += evaluation.outside_measures(public, split, rows)
+    if as_json:
+        print(json.dumps({"model": "nlu", "nlu": nlu, **asdict(report)}))
+    else:
+        for table in tables(report):
+            terminal.show(table)
+    if attention:
+        plot_attention(interpreter, rows[:: -max(len(rows) // _PLOTTED, 1)][:_PLOTTED], attention)

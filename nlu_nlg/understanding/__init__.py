@@ -1,0 +1,1 @@
+"""English to MRL: the models, their training data and their evaluation."""

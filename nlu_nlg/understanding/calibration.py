@@ -1,0 +1,52 @@
+"""Fits the NLU's confidence to held-out replies, and measures how well it fits."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+# Inside the targets of 0.5% and 8%, since dev is a sample.
+_WRONG_YET_ACTED, _ASKED_AGAIN = 0.002, 0.07
+_LOWEST_THRESHOLD = 0.6
+_BINS = (0.0, 0.5, 0.7, 0.9, 0.97, 0.995, 1.0)
+
+
+def fit_temperature(scores: Floats, truth: NDArray[np.int64]) -> float:
+    """Temperature scaling (Guo et al., 2017) of (replies, acts) log probabilities."""
+
+    def loss(temperature: float) -> float:
+        return float(
+            -log_softmax(scores / temperature, axis=1)[np.arange(len(truth)), truth].mean()
+        )
+
+    return float(minimize_scalar(loss, bounds=(0.5, 5), method="bounded").x)
+
+
+def choose_threshold(confidence: Floats, right: Flags) -> float:
+    """The lowest confidence to act on that lets few enough errors through, or asks too often."""
+    threshold = _LOWEST_THRESHOLD
+    for candidate in np.arange(_LOWEST_THRESHOLD, 0.9951, 0.005):
+        if np.mean(confidence < candidate) > _ASKED_AGAIN:
+            break
+        threshold = round(float(candidate), 3)
+        if np.mean(~right & (confidence >= candidate)) <= _WRONG_YET_ACTED:
+            break
+    return threshold
+
+
+def reliability(confidence: Floats, right: Flags) -> list[dict[str, float]]:
+    """For each band of confidence that occurs: its rows, their mean confidence and accuracy."""
+    bands = np.digitize(confidence, _BINS[1:-1])
+    return [
+        {
+            "from": _BINS[band],
+            "to": _BINS[band + 1],
+            "rows": int(np.sum(bands == band)),
+            "confidence": float(confidence[bands == band].mean()),
+            "accuracy": float(right[bands == band].mean()),
+        }
+        for band in np.unique(bands).tolist()
+    ]

@@ -1,0 +1,1 @@
+"""Training sentences that are composed from fragments, or varied from written ones."""

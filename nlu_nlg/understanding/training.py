@@ -1,0 +1,199 @@
+"""Trains an NLU: on the shipped corpus or a user's, from nothing or from a trained model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from scipy.special import softmax
+
+from games.errors import InputError
+from nlu_nlg.corpus import Row, fingerprint, is_our_mrl, load_corpus, split_by_author
+from nlu_nlg.mrl.parser import grammar
+from nlu_nlg.seq2seq.batches import Example
+from nlu_nlg.seq2seq.config import Architecture, Schedule
+from nlu_nlg.seq2seq.model import Seq2Seq
+from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, MODEL_FILE
+from nlu_nlg.seq2seq.training import Progress, Trainer, likelihood
+from nlu_nlg.seq2seq.vocabulary import Vocabulary
+from nlu_nlg.understanding import loading
+from nlu_nlg.understanding.calibration import choose_threshold, fit_temperature
+from nlu_nlg.understanding.curriculum import Curriculum
+from nlu_nlg.understanding.dialects import Dialect, Heard, SlotDialect, TuteeDialect
+from nlu_nlg.understanding.interpreter import Interpreter
+from nlu_nlg.understanding.linear import base_tokens
+from nlu_nlg.understanding.outside import Outside
+
+# A small corpus is repeated up to this many rows an epoch, so that an epoch is worth scoring.
+_SMALLEST_EPOCH = 240
+_MOST_REPEATS = 12
+_REHEARSED = 1200
+# With fewer rows than this, going on from a model holds none out: each is a correction.
+_WORTH_SPLITTING = 300
+_REHEARSED_DEV = 600
+
+Rows = Callable[[int], Sequence[Row]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to train. None leaves a choice to `train`.
+
+    Attributes:
+        corpus: A file, folder or hub name; None for the shipped corpus.
+        dev: Held-out rows; without them, some of the corpus's authors are held out.
+        encoder: A pretrained encoder's hub name or folder; None for the recurrent one.
+        start_from: A trained model to go on from, in place of `encoder`.
+        outside: A folder of public data to mix into the shipped corpus.
+        minutes: Pause after this long.
+    """
+
+    out: Path
+    corpus: str | None = None
+    dev: str | None = None
+    encoder: str | None = None
+    start_from: str | None = None
+    outside: Path | None = None
+    epochs: int | None = None
+    patience: int = 3
+    seed: int = 0
+    minutes: float | None = None
+
+
+def hear(row: Row) -> Heard:
+    equipment = row.equipment
+    try:
+        return Heard.of(row.text, row.question, equipment)
+    except InputError as error:
+        raise InputError(f"{row.where}: {error}") from None
+
+
+def examples_of(interpreter: Interpreter, rows: Sequence[Row]) -> list[Example]:
+    return [interpreter.example(hear(r), r.mrl, bool(r.fields.get("act_only"))) for r in rows]
+
+
+def replies_in(source: str, split: str = "train") -> tuple[list[Row], Dialect]:
+    """A corpus without the agent's own turns, and the kind of MRL that it is in."""
+    from lark import UnexpectedInput
+
+    def is_reply(row: Row) -> bool:
+        try:
+            grammar().parse(row.mrl.lower(), start="reply")
+        except UnexpectedInput:
+            return False
+        return str(row.fields.get("speaker")).lower() != "agent"
+
+    rows = load_corpus(source, split)
+    if not is_our_mrl(rows):
+        return rows, SlotDialect()
+    if not (replies := list(filter(is_reply, rows))):
+        raise InputError(f"{source} holds only the agent's turns, and the NLU reads the teacher's.")
+    return replies, TuteeDialect()
+
+
+@dataclass(frozen=True)
+class Material:
+    """The rows of each epoch, the held-out ones, and a name for them all."""
+
+    dialect: Dialect
+    epoch: Rows
+    dev: list[Row]
+    identity: str
+
+
+def _material(plan: Plan) -> Material:
+    curriculum = Curriculum(Outside(plan.outside), plan.seed)
+    if plan.corpus is None:
+        dev = replies_in(plan.dev)[0] if plan.dev else curriculum.dev()
+        identity = f"{fingerprint(curriculum.rows)}/{bool(plan.outside)}"
+        return Material(TuteeDialect(), curriculum.epoch, dev, identity)
+    rows, dialect = replies_in(plan.corpus)
+    rehearsing = bool(plan.start_from) and isinstance(dialect, TuteeDialect)
+    if plan.dev:
+        dev, dev_dialect = replies_in(plan.dev, "validation")
+        if dev_dialect.name != dialect.name:
+            raise InputError(f"{plan.dev} is in another kind of MRL than {plan.corpus}.")
+    elif rehearsing and len(rows) < _WORTH_SPLITTING:
+        dev = []
+    else:
+        rows, dev = split_by_author(rows, seed=plan.seed)
+    own = rows * min(max(_SMALLEST_EPOCH // len(rows), 1), _MOST_REPEATS)
+    if not rehearsing:
+        return Material(dialect, lambda _: own, dev, fingerprint(rows + dev))
+    # The user's label stands where the shipped corpus has the same words.
+    taught = {row.text.lower() for row in rows}
+
+    def epoch(number: int) -> list[Row]:
+        known = [row for row in curriculum.epoch(number) if row.text not in taught]
+        return own + Random(number).sample(known, min(max(_REHEARSED, len(own)), len(known)))
+
+    kept = Random(plan.seed).sample(curriculum.dev(), _REHEARSED_DEV)
+    return Material(dialect, epoch, dev + kept, fingerprint(rows + dev))
+
+
+def _new_interpreter(plan: Plan, material: Material) -> Interpreter:
+    dialect = material.dialect
+    ours = isinstance(dialect, TuteeDialect)
+    seen = Vocabulary.of(dialect.tokens(row.mrl, hear(row)) for row in material.epoch(0)).tokens
+    if plan.start_from is None:
+        architecture = Architecture(pretrained=plan.encoder, focused=ours, hints=0.3 * ours)
+        if plan.encoder is None:
+            architecture = replace(architecture, dropout=0.2)
+        vocabulary = Vocabulary([*(base_tokens() if ours else ()), *seen])
+        return Interpreter(Seq2Seq(architecture, vocabulary, plan.seed), dialect)
+    old = loading.restore(loading.model_folder(plan.start_from))
+    if old.dialect.name != dialect.name:
+        raise InputError(f"{plan.start_from} writes another kind of MRL than this corpus has.")
+    vocabulary = Vocabulary([*old.model.vocabulary.tokens, *seen])
+    model = Seq2Seq(old.model.architecture, vocabulary, plan.seed)
+    model.adopt(old.model.weights())
+    return Interpreter(model, dialect)
+
+
+def _schedule(plan: Plan) -> Schedule:
+    schedule = Schedule(patience=plan.patience, seed=plan.seed)
+    if plan.corpus:
+        schedule = replace(schedule, batch_tokens=600)
+    if plan.start_from:
+        gently = {"learning_rate": 4e-4, "adapter_rate": 1.5e-4}
+        return replace(schedule, epochs=plan.epochs or 3, average=0.9, **gently)  # type: ignore[arg-type]
+    return replace(schedule, epochs=plan.epochs or (12 if plan.encoder else 15))
+
+
+def calibrate(interpreter: Interpreter, dev: Sequence[Row]) -> None:
+    """Set the temperature and the threshold for asking from held-out rows."""
+    dialect, replies = interpreter.dialect, [hear(row) for row in dev]
+    acts = [dialect.act(dialect.tokens(r.mrl, h)[0]) for r, h in zip(dev, replies, strict=True)]
+    known = [n for n, act in enumerate(acts) if act in interpreter.acts]
+    if not known:
+        return
+    truth = np.array([interpreter.acts.index(acts[n]) for n in known])
+    scores = interpreter.act_scores([replies[n] for n in known])
+    interpreter.temperature = fit_temperature(scores, truth)
+    chances = softmax(scores / interpreter.temperature, axis=1)
+    interpreter.ask_below = choose_threshold(chances.max(1), chances.argmax(1) == truth)
+
+
+def train(plan: Plan, notify: Callable[[str], None] = lambda _: None) -> Progress:
+    """Train, or go on training, and save the best model so far in `plan.out`."""
+    if (plan.out / MODEL_FILE).exists() and not (plan.out / CHECKPOINT_FILE).exists():
+        raise InputError(f"{plan.out} already holds a model. Choose another folder.")
+    material = _material(plan)
+    if not isinstance(material.dialect, TuteeDialect):
+        notify("This corpus is in a slot[value] MRL: the chat will not be able to use the model.")
+    interpreter = _new_interpreter(plan, material)
+    model, dev = interpreter.model, examples_of(interpreter, material.dev)
+    if plan.start_from and plan.corpus:
+        # What the user taught counts in the score too, or stopping early could undo it.
+        dev += examples_of(interpreter, material.epoch(0)[:_SMALLEST_EPOCH])
+    trainer = Trainer(model, _schedule(plan), plan.out, f"{material.identity}/{plan.start_from}")
+    notify(f"Training on {model.device.type}, with {len(material.dev):,} rows held out.")
+    progress = trainer.run(
+        lambda epoch: examples_of(interpreter, material.epoch(epoch)),
+        lambda scored: likelihood(scored, dev),
+        plan.minutes,
+    )
+    calibrate(interpreter, material.dev)
+    loading.save(interpreter, plan.out)
+    return progress
