@@ -153,7 +153,7 @@ class Asker:
         weights = posterior.weights.repeat(len(space.cells))
         chances = np.bincount(bins.ravel(), weights, len(space.cells) * sets).reshape(-1, sets)
         meets = overlaps(self.properties)
-        doubt = entropy(chances @ meets.astype(np.float64)) * space.real[:, None]
+        doubt = entropy(chances.astype(np.float64) @ meets) * space.real[:, None]
         # Other things equal, the board that shares less is the plainer question.
         doubt *= 1 - 0.01 * posterior.tally.held.sum(axis=1)
         can_share = [_can_share(equipment, shape.bit_count()) for shape in posterior.shapes]

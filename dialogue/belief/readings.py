@@ -43,7 +43,7 @@ class Reader:
         fits = [one for one in fits if one]
         possible = dict.fromkeys(shape for one in fits for shape in one)
         certain = [*record.stated, *(shape for shape in record.affirmed if shape not in possible)]
-        start = tuple(sorted(certain[:MOST_SHAPES]))
+        start = tuple(sorted(list(dict.fromkeys(certain))[:MOST_SHAPES]))
         if not fits:
             return [start]
         return _Search(record, fits, [*(possible | dict.fromkeys(start))]).run(start)
