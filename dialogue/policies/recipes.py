@@ -1,0 +1,98 @@
+"""What sets one agent's policy apart from another's: its features, its acts and its reward."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from dialogue.belief import asking
+from dialogue.belief import reasoner as belief
+from dialogue.paper import actions
+from dialogue.paper import reasoner as paper
+from dialogue.policies import rewards
+from dialogue.policies.rewards import Reward
+from dialogue.protocols import ReasonerFactory
+from games.errors import InputError
+from games.files import nearest, quoted
+from games.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An agent, short of its policy, and the settings by which that is learned.
+
+    Attributes:
+        state, option: The names of the features, each with the kernel's length scale.
+        kinds: The local policy's actions.
+        reward, training_reward: The one that is reported, and the one that is learned from.
+        state_signal, turn_signal: The prior deviation of a state's value, and of an advantage.
+        trace: The λ of its λ-returns.
+        exploration: Scales the posterior's deviation when values are drawn.
+        memory: After this many dialogues, a return's weight has fallen by a factor of e.
+        cutoff: Training cuts a dialogue off after this many turns.
+        dialogues: How many it trains on, unless told otherwise.
+    """
+
+    reasoner: ReasonerFactory
+    state: Mapping[str, float]
+    option: Mapping[str, float]
+    kinds: tuple[str, ...]
+    reward: Callable[[Rulebook], Reward]
+    training_reward: Callable[[Rulebook], Reward]
+    state_signal: float
+    turn_signal: float
+    noise: float
+    discount: float
+    trace: float
+    exploration: float
+    memory: int
+    cutoff: int
+    dialogues: int = 10_000
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return (*self.state, *self.option)
+
+
+_DEFAULT = Recipe(
+    reasoner=belief.BeliefReasoner,
+    state=dict(zip(belief.STATE_FEATURES, (0.8, 0.6, 0.6, 1.5, 0.5, 1.5), strict=True)),
+    option=dict(zip(belief.OPTION_FEATURES, (0.8, 0.8, 0.6), strict=True)),
+    kinds=(asking.SHIFT, asking.PROPERTY, asking.CHANGE, asking.LIST, asking.ORIENTATIONS),
+    reward=rewards.KnowledgeReward,
+    training_reward=rewards.ExpectedKnowledgeReward,
+    state_signal=0.3,
+    turn_signal=0.04,
+    noise=0.08,
+    discount=1.0,
+    trace=0.5,
+    exploration=1.0,
+    memory=3000,
+    cutoff=24,
+)
+RECIPES = {
+    "default": _DEFAULT,
+    "paper": Recipe(
+        reasoner=paper.PaperReasoner,
+        state=dict(zip(paper.STATE_FEATURES, (0.8, 0.6, 0.3, 0.2, 1.0), strict=True)),
+        option=dict(zip(actions.OPTION_FEATURES, (0.4, 0.4), strict=True)),
+        kinds=actions.KINDS,
+        reward=rewards.StrategicReward,
+        training_reward=rewards.StrategicReward,
+        state_signal=50.0,
+        turn_signal=10.0,
+        noise=10.0,
+        discount=0.95,
+        trace=0.6,
+        exploration=2.0,
+        memory=1500,
+        cutoff=30,
+    ),
+    "strict": replace(_DEFAULT, reasoner=partial(belief.BeliefReasoner, acts="paper")),
+}
+
+
+def recipe_of(agent: str) -> Recipe:
+    if agent not in RECIPES:
+        hint = nearest(agent, RECIPES) or f" Choose {', '.join(RECIPES)}."
+        raise InputError(f"Unknown agent {quoted(agent)}.{hint}")
+    return RECIPES[agent]
