@@ -76,6 +76,16 @@ def rules_account(knowledge: Knowledge, examples: bool = False) -> list[Remark]:
     return remarks
 
 
+def closing(knowledge: Knowledge, just_agreed: bool) -> list[Remark]:
+    """What the agent says of the rules as a lesson ends, unless it has just read them back."""
+    if not len(knowledge.tree):
+        return ["I have not learned a way to win yet."]
+    if just_agreed:
+        return ["Then I am sure of the rules." if knowledge.sure else "Then I'll play by that."]
+    sure = ["I am sure of that."] if knowledge.sure else []
+    return ["Here is what I have learned.", *rules_account(knowledge), *sure]
+
+
 def _doubts(knowledge: Knowledge) -> str:
     equipment = knowledge.tree.equipment
     doubted = Rulebook("doubts", equipment, frozenset(win for win, _ in knowledge.doubts))

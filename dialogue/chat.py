@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from dialogue import language, library
 from dialogue.evidence import Question
@@ -152,7 +154,8 @@ class Chat:
         if len(lesson.notebook.steps) > learned:
             turn = lesson.proceed()
             self.save()
-        return Turn(turn.meaning, turn.question, turn.remarks[-1:] if not turn.action else ())
+        boards = (remark for remark in turn.remarks if isinstance(remark, Panel))
+        return Turn(turn.meaning, turn.question, tuple(boards))
 
     def _show_by_hand(self) -> Turn:
         lesson = self.lesson
@@ -175,14 +178,18 @@ def open_chat(
 ) -> Iterator[Chat]:
     """The chat for a file: the lesson in it goes on, or a new one on `equipment` begins."""
     with library.locked(path):
-        options = {"policy": parts.policy, "nlu": _BackgroundNLU(parts, terminal), "nlg": parts.nlg}
-        options["last_game"] = lambda: library.last_game(lesson.equipment, besides=path)
+        options: dict[str, Any] = {
+            "policy": parts.policy,
+            "nlu": _BackgroundNLU(parts, terminal),
+            "nlg": parts.nlg,
+            "last_game": partial(library.last_game, besides=path),
+        }
         if path.exists() and path.stat().st_size:
             lesson = Lesson.open(path, **options)
             _check_matches(lesson, path, equipment, parts.agent)
         else:
-            options |= {"agent": parts.agent or "default", "name": path.stem}
-            lesson = Lesson(equipment or "quarto", seed, **options)  # type: ignore[arg-type]
+            agent = parts.agent or "default"
+            lesson = Lesson(equipment or "quarto", seed, agent=agent, name=path.stem, **options)
         yield Chat(lesson, path, terminal)
 
 

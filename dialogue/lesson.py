@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from dialogue import accounts, language, phrases
 from dialogue.agents import load_agent
@@ -59,7 +60,7 @@ class Lesson:
         nlg: str | NLG = "default",
         name: str | None = None,
         turns: int | None = None,
-        last_game: Callable[[], Rulebook | None] = lambda: None,
+        last_game: Callable[[Equipment], Rulebook | None] = lambda equipment: None,
         notebook: Notebook | None = None,
     ) -> None:
         if seed < 0:
@@ -80,12 +81,12 @@ class Lesson:
             self.turn = self._speak(OPENING, [], greeting=True)
 
     @classmethod
-    def open(cls, path: str | Path, **options: object) -> "Lesson":
+    def open(cls, path: str | Path, **options: Any) -> "Lesson":
         """Take up a saved lesson where it stopped. `options` are as for a new one."""
         file = read_lesson(Path(path))
         notebook = Notebook.from_file(file, Path(path))
-        saved = {"agent": file.agent, "name": file.name, "notebook": notebook}
-        return cls(notebook.equipment, file.seed, **saved | options)  # type: ignore[arg-type]
+        saved: dict[str, Any] = {"agent": file.agent, "name": file.name, "notebook": notebook}
+        return cls(notebook.equipment, file.seed, **saved | options)
 
     def hear(self, text: str) -> Turn:
         """Take the teacher's reply, in English or as a slash command, and return the next turn."""
@@ -232,9 +233,7 @@ class Lesson:
             self.finished = ends
         sentence = self._in_english(spoken, question)
         if ends and (not was_finished or (response and response.moves_on)):
-            known = self.knowledge()
-            remarks += ["Here is what I have learned.", *accounts.rules_account(known)]
-            remarks += [phrases.SURE] * known.sure
+            remarks += accounts.closing(self.knowledge(), self.notebook.just_agreed)
         if ends and action != "leave":
             remarks, sentence = remarks + [sentence] * (not was_finished), phrases.OFFER
         self.notebook.note(Entry(speaker="agent", text=sentence, mrl=str(meaning)))

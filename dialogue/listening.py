@@ -10,6 +10,7 @@ from dialogue.notebook import Notebook, Step
 from dialogue.questions import board_asked
 from dialogue.transcript import Entry, Stance
 from dialogue.turns import Panel, Remark, demonstration_figure
+from games.equipment import Equipment
 from games.errors import InputError
 from games.files import quoted
 from games.rulebook import Rulebook
@@ -57,7 +58,9 @@ class Listener:
         last_game: Gives the rules that "like my last game" means.
     """
 
-    def __init__(self, notebook: Notebook, last_game: Callable[[], Rulebook | None]) -> None:
+    def __init__(
+        self, notebook: Notebook, last_game: Callable[[Equipment], Rulebook | None]
+    ) -> None:
         self.notebook, self.last_game = notebook, last_game
         self._held: _Held | None = None
         self._heard: Entry | None = None
@@ -99,7 +102,7 @@ class Listener:
 
     def _weigh(self, reading: Reading, ask_below: float) -> None:
         meaning = reading.meaning
-        garbled = reading.detail < DETAIL_FLOOR and bool(meaning.first(Claim))
+        garbled = reading.detail < DETAIL_FLOOR and meaning.first(Claim) is not None
         if garbled and meaning.acts[0] in _YES_OR_NO:
             self._say("I didn't follow the rest of that, so tell me again if it was a rule.")
             reading, garbled = reading._replace(meaning=Meaning(meaning.acts[:1])), False
@@ -223,7 +226,7 @@ class Listener:
             self._say(Panel([demonstration_figure(one) for one in shown]))
 
     def _copy_last_game(self, meaning: Meaning) -> None:
-        if (base := self.last_game()) is None:
+        if (base := self.last_game(self.notebook.equipment)) is None:
             self._say(phrases.NO_LAST_GAME)
             return
         heard = self._heard
@@ -256,7 +259,7 @@ class Listener:
             case Signal.SHOW_RULES:
                 self._say(*accounts.rules_account(notebook.knowledge("")))
             case Signal.WHY:
-                board = question and board_asked(question, equipment)
+                board = board_asked(question, equipment) if question else None
                 self._say(accounts.reasons(notebook.knowledge(""), board))
             case Claim("Ask"):
                 self._say(self._verdict(act))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dialogue import conflicts
 from dialogue.agents import load_reasoner
-from dialogue.evidence import Board, Demonstration, Fact, Observation, Question
+from dialogue.evidence import Board, Demonstration, Fact, Observation, Question, Reviewed
 from dialogue.knowledge import Knowledge
 from dialogue.manager import Manager
 from dialogue.protocols import ReasonerFactory
@@ -80,6 +80,12 @@ class Notebook:
             self._learn(Step(len(self.entries), observation))
         self.entries.append(entry)
 
+    @property
+    def just_agreed(self) -> bool:
+        """Whether the last thing learned was that a read-back was right."""
+        facts = self.steps[-1].observation.facts if self.steps else ()
+        return any(isinstance(fact, Reviewed) and fact.agreed for fact in facts)
+
     def read(self, meaning: Meaning, weight: float = 1.0, aside: bool = False) -> Observation:
         return self.manager.read(None if aside else self.question, meaning, weight)
 
@@ -106,7 +112,8 @@ class Notebook:
 
     def scene(self, question: Question | None) -> Scene:
         """What is in view while a question is asked."""
-        about, shown = question and question.demonstration, len(self.manager.demonstrations)
+        about = question.demonstration if question else None
+        shown = len(self.manager.demonstrations)
         if about is None:
             return Scene(self.equipment, shown=shown)
         return Scene(self.equipment, about.cells, about.pieces, shown)

@@ -90,7 +90,7 @@ class StandardPartner:
     def _next_win(self) -> Win:
         shuffled = [self.wins[i] for i in self.rng.permutation(len(self.wins)).tolist()]
         shuffled.sort(key=lambda win: self._times_shown.get(win, 0))
-        win = self._pick(shuffled[: max(1, round((1 - self.informativeness) * len(shuffled)))])
+        win: Win = self._pick(shuffled[: max(1, round((1 - self.informativeness) * len(shuffled)))])
         self._times_shown[win] += 1
         return win
 

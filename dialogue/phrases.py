@@ -26,7 +26,6 @@ NOT_LEARNED = {
 KNOWS_MOVES = "I know that part; tell me how to win."
 NO_LAST_GAME = "I have no earlier lesson on this board to go by, so please tell me the rules."
 OFFER = "Shall we play a game?"
-SURE = "I am sure of that."
 UNDONE, NOTHING_TO_UNDO = "I have taken that back.", "There is nothing to take back."
 
 

@@ -33,9 +33,9 @@ class Entry(BaseModel):
     speaker: Literal["agent", "teacher"]
     text: str
     mrl: str
-    confidence: float | None = Field(None, ge=0, le=1)
+    confidence: float | None = Field(default=None, ge=0, le=1)
     taken: str | None = None
-    weight: float = Field(1.0, ge=0, le=1)
+    weight: float = Field(default=1.0, ge=0, le=1)
     stance: Stance | None = None
     aside: bool = False
 

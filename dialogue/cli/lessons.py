@@ -43,7 +43,7 @@ def teach(
     from games.equipment import load_equipment
 
     if equipment and equipment.lower().endswith(".json") and save is None:
-        equipment, save = None, Path(equipment)
+        save, equipment = Path(equipment), None
         if not save.exists():
             raise InputError(f"There is no lesson {save}. To start one, use --save {save}.")
     chosen = load_equipment(equipment) if equipment else None

@@ -60,7 +60,8 @@ def main() -> None:
     except (InputError, OSError) as error:
         from dialogue.terminal import harmless
 
-        named = isinstance(error, OSError) and error.filename
-        cause = f"{error.filename}: {error.strerror}." if named else str(error)
+        cause = str(error)
+        if isinstance(error, OSError) and error.filename:
+            cause = f"{error.filename}: {error.strerror}."
         print(f"Error: {harmless(cause)}", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -129,7 +129,7 @@ def _ways_to_say(grid: Grid, masks: Masks, may_except: bool) -> Iterator[_Clause
 
 @lru_cache(4096)
 def _say_shape(grid: Grid, masks: Masks, may_except: bool) -> tuple[_Clause, ...]:
-    """The shortest account of some placements of one shape: at once, or an orientation at a time."""
+    """The shortest account of placements of one shape: at once, or an orientation at a time."""
     together = min(_ways_to_say(grid, masks, may_except), key=lambda clause: clause.cost)
     by_family: dict[int, set[int]] = defaultdict(set)
     for mask in sorted(masks):
@@ -169,12 +169,15 @@ def _with_sharing(about: Description, sharing: Sharing, equipment: Equipment) ->
 
 def _claims(groups: dict[Sharing, set[int]], verb: Verb, equipment: Equipment) -> list[Claim]:
     grid, claims = equipment.grid, []
+    ways = {way for sharing in groups for way in sharing}
+    # An exception denies a whole property, so it would also deny another value's wins there.
+    may_except = verb == "Win" and len(ways) == len({name for name, _ in ways})
     for sharing, masks in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
         shapes: dict[int, set[int]] = defaultdict(set)
         for mask in masks:
             shapes[min(grid.orientations(mask))].add(mask)
         order = sorted(shapes, key=lambda shape: (not places.line_kind(grid, shape), shape))
-        clauses = [c for s in order for c in _say_shape(grid, frozenset(shapes[s]), verb == "Win")]
+        clauses = [c for s in order for c in _say_shape(grid, frozenset(shapes[s]), may_except)]
         plain = tuple((name, ()) for name, _ in sharing)
         for clause in _merged(clauses):
             claims.append(Claim(verb, _with_sharing(clause.about, sharing, equipment)))

@@ -1,0 +1,306 @@
+"""What a lesson does with each kind of reply. The NLU here reads MRL, so no model is involved."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dialogue.evidence import Question
+from dialogue.knowledge import load_rules
+from dialogue.lesson import Lesson
+from dialogue.simulation import simulate
+from dialogue.turns import Panel
+from games.errors import InputError
+from games.rulebook import standard_rulebook
+from nlu_nlg.mrl import MRLError, parse
+from nlu_nlg.mrl.grounding import stated_rulebook
+from nlu_nlg.protocols import Reading
+
+AGENTS = ["default", "paper"]
+
+
+class Literal:
+    """Reads MRL. A question mark in front makes it unsure."""
+
+    def understand(self, say, question, equipment=None):
+        try:
+            return [Reading(parse(say.lstrip("?")), 0.4 if say.startswith("?") else 0.99)]
+        except MRLError:
+            return [Reading(parse("Other()"), 0.99)]
+
+
+def start(game="quarto", *replies, **options):
+    lesson = Lesson(game, nlu=Literal(), nlg="plain", **options)
+    for reply in replies:
+        lesson.hear(reply)
+    return lesson
+
+
+def put(lesson, mrl):
+    shown = lesson.notebook.manager.demonstrations
+    return lesson.proceed(Question(parse(mrl).acts[0], shown[-1] if shown else None))
+
+
+def wins(mrl, lesson):
+    return stated_rulebook(parse(mrl), lesson.equipment).wins
+
+
+def knows(lesson, mrl):
+    return wins(mrl, lesson) <= lesson.rulebook().wins
+
+
+def rejects(lesson, mrl):
+    return not wins(mrl, lesson) & lesson.rulebook().wins
+
+
+def test_the_first_turn_greets_and_asks_for_a_win():
+    lesson = start()
+    assert lesson.turn.mrl == "Start(), RequestNewWinCondition()"
+    assert not lesson.finished
+    assert lesson.rulebook().as_dict()["wins"] == []
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("gobblet", "Win(row, column, length(4), same(color))"),
+        ("gobblet", "Win(diagonal, length(4), same(color)), Only()"),
+        ("quarto", "Win(row, column, length(4), same(height)), NoWin(row(top))"),
+        ("quarto", "Win(line, length(4), same(any))"),
+        ("quarto", "Win(row, column, diagonal, corners, length(3), same(color, fill))"),
+        ("quarto", "Win(row, column, length(4), only(tall))"),
+        ("quarto", "Win(row, column, diagonal, length(4)), NoWin(same(fill))"),
+        ("connect-four", "Win(row, column, diagonal, block, length(5), same(color))"),
+        ("connect-four", "Win(line, length(4)), Lose(line, length(3))"),
+    ],
+)
+def test_all_the_rules_in_one_message_count_at_once(agent, game, rules):
+    lesson = start(game, rules, agent=agent)
+    assert lesson.rulebook().wins == wins(rules, lesson)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_typed_demonstration_invents_no_property(agent):
+    lesson = start("quarto", agent=agent)
+    turn = lesson.hear("Win(row(1), all(tall))")
+    panel = next(remark for remark in turn.remarks if isinstance(remark, Panel))
+    assert panel.figures[0].pieces == {cell: {"height": "tall"} for cell in range(4)}
+    assert knows(lesson, "Win(row(1), same(height))")
+
+
+def test_it_asks_where_and_keeps_the_rest():
+    lesson = start("quarto", "Win(all(tall))")
+    assert lesson.turn.mrl == "RequestCells()"
+    lesson.hear("Win(span(a2,d2))")
+    assert lesson.notebook.manager.demonstrations[0].shared == {"height"}
+    assert knows(lesson, "Win(row(2), same(height))")
+
+
+def test_a_rule_without_a_length_takes_it_from_the_example_that_follows():
+    lesson = start("connect-four", "Win(row, column)", "Win(span(a1,e1))")
+    assert knows(lesson, "Win(row, column, length(5))")
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_no_is_about_this_win_and_never_is_about_every_win(agent):
+    lesson = start("quarto", "Win(row(2), all(dark))", "Unknown()", agent=agent)
+    lesson.correct("Win(row(1), all(tall, dark))")
+    put(lesson, "Confirm(color)")
+    lesson.hear("Negate()")
+    assert knows(lesson, "Win(row(2), same(color))")
+    assert rejects(lesson, "Win(row(1), same(color))")
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_rule_volunteered_beside_a_yes_counts_too(agent):
+    lesson = start("gobblet", "Win(row(1))", agent=agent)
+    put(lesson, "Confirm(translate(row1))")
+    lesson.hear("Affirm(), Win(diagonal)")
+    assert knows(lesson, "Win(row(1), row(2), diagonal)")
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_an_open_answer_with_an_exception(agent):
+    lesson = start("gobblet", "Win(column(a))", agent=agent)
+    put(lesson, "Request(translate())")
+    lesson.hear("Win(column), NoWin(column(last))")
+    assert knows(lesson, "Win(column(a), column(b), column(c))")
+    assert rejects(lesson, "Win(column(d))")
+
+
+def test_only_in_a_narrow_answer_leaves_other_shapes_alone():
+    lesson = start("gobblet", "Win(rising)")
+    lesson.correct("Win(row(1))")
+    put(lesson, "Confirm(translate(row1))")
+    lesson.hear("Negate(), Win(row(1)), Only()")
+    assert knows(lesson, "Win(rising, row(1))")
+    assert rejects(lesson, "Win(row(2), row(3), row(4))")
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ("asdfgh", "didn't follow"),
+        ("Win(cells(a1,e9))", "e9"),
+        ("Win(cells(a1,b1,a1))", "a1 is named twice"),
+        (
+            "Win(piece(a1,tall,dark,round,solid), piece(b1,tall,dark,round,solid))",
+            "only one dark tall round solid piece",
+        ),
+        ("Moves()", "I know that part"),
+        ("Unsupported(different)", "not learned"),
+        ("Unsupported(scoring)", "not learned"),
+        ("Like()", "no earlier lesson"),
+        ("Help()", "/undo"),
+        ("/rulez", "Did you mean 'rules'"),
+        ("x" * 1_000_000, "2,000 characters"),
+        ("", "way to win"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_reply_that_teaches_nothing_says_why_and_asks_again(reply, said):
+    lesson = start()
+    turn = lesson.hear(reply)
+    assert said in turn.text
+    assert turn.mrl.endswith("RequestNewWinCondition()")
+    assert not lesson.rulebook().wins
+
+
+@pytest.mark.parametrize(("answer", "learned"), [("Affirm()", True), ("Negate()", False)])
+def test_when_unsure_it_asks_before_it_learns(answer, learned):
+    lesson = start("gobblet", "?Win(row(1))")
+    assert lesson.turn.mrl == "Clarify(Win(row(1)))"
+    assert not lesson.rulebook().wins
+    lesson.hear(answer)
+    assert knows(lesson, "Win(row(1))") is learned
+
+
+def test_an_ambiguous_word_gets_a_question():
+    assert start("quarto", "Ambiguous(square)").turn.mrl == "Clarify(Win(block))"
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(("answer", "stays"), [("Affirm()", False), ("Negate()", True)])
+def test_a_contradiction_is_quoted_and_the_teacher_settles_it(agent, answer, stays, tmp_path):
+    lesson = start("gobblet", "Win(row(1))", agent=agent)
+    put(lesson, "RequestNewWinCondition()")
+    turn = lesson.hear("NoWin(row(1))")
+    assert turn.mrl == "Conflict(1)"
+    assert "you said 'Win(row(1))'" in turn.text
+    lesson.hear(answer)
+    assert knows(lesson, "Win(row(1))") is stays
+    lesson.save(tmp_path / "lesson.json")
+    assert Lesson.open(tmp_path / "lesson.json").rulebook() == lesson.rulebook()
+
+
+def test_an_exception_to_an_earlier_rule_is_no_contradiction():
+    lesson = start("gobblet", "Win(row, column)")
+    put(lesson, "RequestNewWinCondition()")
+    lesson.hear("NoWin(row(top))")
+    assert lesson.rulebook().wins == wins("Win(row, column), NoWin(row(top))", lesson)
+
+
+def test_a_bare_no_to_a_read_back_asks_what_is_wrong():
+    lesson = start("gobblet", "Win(row, column)")
+    assert "any row or column of four" in put(lesson, "ReadBack()").text
+    assert lesson.hear("Negate()").mrl == "RequestCorrection()"
+    lesson.hear("Win(corners)")
+    assert knows(lesson, "Win(row, column, corners)")
+
+
+def test_a_summary_that_is_too_long_comes_as_boards():
+    shapes = ["a1,b1,b2", "a1,c2,d4", "b1,b3,d2", "a2,d3,c4", "a4,c1,d1"]
+    names = ["color", "height", "shape", "fill", "color, fill"]
+    rules = (f"Win(cells({c}), anywhere, same({n}))" for c, n in zip(shapes, names, strict=True))
+    turn = put(start("quarto", ", ".join(rules)), "ReadBack()")
+    assert len(turn.text.split()) < 60
+    assert sum(isinstance(remark, Panel) for remark in turn.remarks) >= 5
+
+
+def test_would_this_win_is_answered_and_teaches_nothing():
+    lesson = start("gobblet", "Win(row), Only()")
+    before = lesson.rulebook()
+    assert lesson.hear("Ask(span(a2,d2))").text.startswith("Yes: you told me")
+    assert lesson.hear("Ask(column(a))").text.startswith("Not by the rules")
+    assert "you told me 4" in lesson.hear("Why()").text
+    assert lesson.rulebook() == before
+
+
+@pytest.mark.parametrize(
+    ("change", "rules"),
+    [
+        ("NoWin(diagonal)", "Win(row, column, length(4))"),
+        ("Win(length(5))", "Win(line, length(5))"),
+        ("Win(block)", "Win(line, block, length(4))"),
+    ],
+)
+def test_like_my_last_game_but(change, rules):
+    last = standard_rulebook("connect-four")
+    lesson = start("connect-four", f"Like(), {change}", last_game=lambda equipment: last)
+    assert lesson.rulebook().wins == wins(rules, lesson)
+
+
+def test_a_finished_lesson_offers_a_game_and_can_learn_more():
+    lesson = start("gobblet", "Win(row)")
+    assert lesson.hear("/stop").action == "leave"
+    assert lesson.finished
+    assert lesson.hear("Affirm()").action == "play"
+    lesson.hear("Win(corners)")
+    assert knows(lesson, "Win(row, corners)")
+
+
+REPLIES = st.sampled_from(
+    [
+        *("Affirm()", "Negate()", "Unknown()", "?Affirm()", "?Negate()", "Only()", "Inform()"),
+        *("Win(row(1), all(tall))", "Win(rising)", "Win(cells(a1,b1,b2))", "Win(all(dark))"),
+        *("Win(column, length(3))", "Affirm(), Win(block)", "Win(this, anywhere)", "Win(this)"),
+        *("NoWin(row)", "NoWin(this)", "NoWin(same(color))", "NoWin(touching(border))", "NoWin()"),
+        *("Win(row), Only()", "Lose(line, length(3))", "Win(only(light))", "Inform([90, col2])"),
+        *("Win(same(color)), Only()", "Win(cells(a1))", "Win(centre)", "Show()", "Lose(this)"),
+        *("Ask(this)", "Ask()", "Like()", "Ambiguous(row)", "/undo", "/why", "/rules", "/stop"),
+    ]
+) | st.text(max_size=8)
+LESSONS = st.tuples(
+    st.sampled_from(["quarto", "connect-four", "tic-tac-toe"]),
+    st.sampled_from(AGENTS),
+    st.lists(REPLIES, max_size=12),
+)
+
+
+@given(LESSONS)
+def test_any_messages_leave_a_lesson_that_opens_and_replays(tmp_path, case):
+    game, agent, replies = case
+    lesson, path = start(game, *replies, agent=agent), tmp_path / "lesson.json"
+    lesson.save(path)
+    assert load_rules(str(path)) == [lesson.rulebook()]
+    assert Lesson.open(path).knowledge().stored() == lesson.knowledge().stored()
+
+
+@given(LESSONS, REPLIES)
+def test_undo_restores_the_knowledge_and_the_question(case, reply):
+    game, agent, replies = case
+    lesson = start(game, *replies, agent=agent)
+    before = lesson.knowledge().stored(), lesson.notebook.question
+    steps = len(lesson.notebook.steps)
+    lesson.hear(reply)
+    if len(lesson.notebook.steps) == steps + 1:
+        lesson.hear("/undo")
+        assert (lesson.knowledge().stored(), lesson.notebook.question) == before
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_the_transcript_alone_gives_the_same_knowledge(agent, tmp_path):
+    lesson = simulate(standard_rulebook("quarto"), 0.5, agent=agent, seed=3)
+    lesson.save(path := tmp_path / "lesson.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"knowledge": None}))
+    assert lesson.rulebook().wins
+    assert load_rules(str(path)) == [lesson.rulebook()]
+
+
+def test_a_later_format_is_refused_with_both_versions(tmp_path):
+    start().save(path := tmp_path / "lesson.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 9}))
+    with pytest.raises(InputError, match=r"version 9.*version 1"):
+        Lesson.open(path)
