@@ -1,6 +1,6 @@
 """Where the win may be on a whole board, which can hold pieces that are no part of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from math import comb, log, perm
 
@@ -19,6 +19,7 @@ HABITS = np.log([0.78, 0.22])
 _BARE = np.log([0.995, 0.08])
 _CROWDED = np.log([0.005, 0.92])
 _FEW_EXTRAS = 3
+_PLAYED_ON = -1.2
 _SMALL_GROUP = 8
 _WIDEST_PART = 4
 _MOST_PARTS = 160
@@ -40,6 +41,19 @@ def fit(demonstration: Demonstration, cells: int, equipment: Equipment) -> Float
     return _CROWDED + alike + number - log(comb(equipment.grid.size - size, extras))
 
 
+def further_win(demonstration: Demonstration, cells: int) -> float:
+    """The log chance of a second win beside the one on `cells`.
+
+    A few extra pieces are put down at random, but many are a game, which ended at its first win.
+    """
+    return _PLAYED_ON * ((demonstration.cells & ~cells).bit_count() > _FEW_EXTRAS)
+
+
+def misfit(demonstration: Demonstration, equipment: Equipment) -> Floats:
+    """(habit,): the log chance of the cells if they were drawn at random, and hold no win."""
+    return np.full(2, -log(comb(equipment.grid.size, demonstration.cells.bit_count())))
+
+
 def shared_on(demonstration: Demonstration, cells: int, equipment: Equipment) -> frozenset[str]:
     """The properties by which a part of a demonstration could be its win."""
     if cells == demonstration.cells:
@@ -51,8 +65,15 @@ def shared_on(demonstration: Demonstration, cells: int, equipment: Equipment) ->
     return agreement(demonstration.pieces, cells, equipment.properties)
 
 
-def likely_parts(demonstration: Demonstration, equipment: Equipment) -> list[int]:
-    """The sets of cells that are worth considering as the demonstration's win."""
+def is_played(demonstration: Demonstration) -> bool:
+    """Whether it has so many pieces that not all of its compact parts can be considered."""
+    return demonstration.whole and demonstration.cells.bit_count() > 3 + _FEW_EXTRAS
+
+
+def likely_parts(
+    demonstration: Demonstration, equipment: Equipment, known: Iterable[int] = ()
+) -> list[int]:
+    """The sets of cells that may be a demonstration's win, given some shapes that are known."""
     whole = demonstration.cells
     parts = [whole] if shared_on(demonstration, whole, equipment) else []
     if not demonstration.whole:
@@ -63,6 +84,9 @@ def likely_parts(demonstration: Demonstration, equipment: Equipment) -> list[int
             groups[name, piece[name]] = groups.get((name, piece[name]), 0) | 1 << cell
     alike = [group for group in dict.fromkeys(groups.values()) if group.bit_count() > 2]
     grid = equipment.grid
+    for shape in known:
+        placed = places.every_way(grid, shape)
+        parts += (part for part in placed if any(not part & ~group for group in alike))
     for length in places.any_length(grid)[1:]:
         if long_enough := [group for group in alike if group.bit_count() >= length]:
             lines = (line for line in places.lines(grid, "line", length) if not line & ~whole)

@@ -33,13 +33,19 @@ class Reader:
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self._parts: dict[int, list[tuple[int, int, Floats]]] = {}
+        self._parts: dict[tuple[int, Shapes], list[tuple[int, int, Floats]]] = {}
 
     def readings(self) -> list[Shapes]:
         """The likeliest sets of shapes, best first. Shapes past the limit are left out."""
         record = self.record
         shown = [(n, e.fact) for n, e in enumerate(record.entries) if isinstance(e.fact, Shown)]
-        fits = [self._fits(number, fact.demonstration) for number, fact in shown[-_RECENT:]]
+        grid = record.equipment.grid
+        bare = (one.cells for one in record.demonstrations if not one.whole or one.shared)
+        known = tuple(dict.fromkeys([*record.stated, *(shape_of(grid, cells) for cells in bare)]))
+        fits = [
+            self._fits(number, fact.demonstration, known[:MOST_SHAPES])
+            for number, fact in shown[-_RECENT:]
+        ]
         fits = [one for one in fits if one]
         possible = dict.fromkeys(shape for one in fits for shape in one)
         certain = [*record.stated, *(shape for shape in record.affirmed if shape not in possible)]
@@ -48,15 +54,16 @@ class Reader:
             return [start]
         return _Search(record, fits, [*(possible | dict.fromkeys(start))]).run(start)
 
-    def _fits(self, number: int, demonstration: Demonstration) -> dict[int, Floats]:
+    def _fits(self, number: int, demonstration: Demonstration, known: Shapes) -> dict[int, Floats]:
         """How well each shape accounts for a demonstration."""
         equipment = self.record.equipment
-        if number not in self._parts:
-            self._parts[number] = [
+        known = known if crowds.is_played(demonstration) else ()
+        if (number, known) not in self._parts:
+            self._parts[number, known] = [
                 (part, shape_of(equipment.grid, part), crowds.fit(demonstration, part, equipment))
-                for part in crowds.likely_parts(demonstration, equipment)
+                for part in crowds.likely_parts(demonstration, equipment, known)
             ]
-        parts = self._parts[number]
+        parts = self._parts[number, known]
         denied = [
             entry.fact.board
             for entry in (self.record.entries if len(parts) > 1 else ())
@@ -70,7 +77,9 @@ class Reader:
                 for board in denied
             ):
                 fit = fit - _ANSWER
-            fits[shape] = np.logaddexp(fits[shape], fit) if shape in fits else fit
+            if shape in fits:
+                fit = np.logaddexp(fits[shape], fit) + crowds.further_win(demonstration, part)
+            fits[shape] = fit
         return fits
 
 

@@ -29,7 +29,6 @@ _NO_MORE_SHAPES, _AFTER_A_SURPRISE = 0.02, 0.15
 _VAGUE_FAMILY = 1.2
 _PADDED_WIN = -3.0
 _UNMENTIONED_FAMILY = -1.0
-_NO_WITNESS = -10.0
 
 
 class Tally:
@@ -122,17 +121,19 @@ class Tally:
                 fit = crowds.fit(demonstration, cells, equipment)
                 found.append((slot, property_set(names, equipment), fit))
         error = _WRONG_DEMONSTRATION + 0.05 * doubt / (1.0001 - doubt)
-        best = max(
-            (fit for _, _, fit in found), key=lambda fit: fit[1], default=np.full(2, _NO_WITNESS)
-        )
+        fits = [fit for _, _, fit in found] or [crowds.misfit(demonstration, equipment)]
+        best = max(fits, key=lambda fit: fit[1])
         self.rest = self.rest + best
         witnesses = [
             self._witness(slot, properties, float(np.exp(fit[1] - best[1])), 1 / len(found))
             for slot, properties, fit in found
         ]
         self.sightings.append(Sighting(demonstration, witnesses, error))
-        for one in witnesses:
+        costs = [crowds.further_win(demonstration, int(space.cells[one.slot])) for one in witnesses]
+        self.rest = self.rest - min(costs, default=0)
+        for one, cost in zip(witnesses, costs, strict=True):
             self.shown[one.slot] |= self.held[one.properties]
+            self.slots[one.slot] += cost * self._meets[one.properties]
         if len(witnesses) == 1 and doubt <= _BELIEVED:
             self._allow(witnesses[0].slot, witnesses[0].properties)
             self.needs[witnesses[0].slot, witnesses[0].properties] = False

@@ -219,3 +219,13 @@ def test_shapes_past_the_limit_are_kept_as_they_were_shown():
         lesson.say(f"Win(cells({','.join(cells)}))")
     assert all(lesson.knows(" ".join(cells)) for cells in shown)
     assert not lesson.say(f"NoWin(cells({','.join(shown[-1])}))").knows(" ".join(shown[-1]))
+
+
+def test_a_known_shape_is_recognised_on_a_board_from_a_game():
+    light, dark = "a1 a2 b1 b2 e1 f1 g1", "c1 c2 d1 f2 e2 a3 g2"
+    pieces = [f"piece({cell}, light)" for cell in light.split()]
+    pieces += [f"piece({cell}, dark)" for cell in dark.split()]
+    lesson = Teaching("connect-four").say("Win(cells(c1,c2,d1,d2))")
+    lesson.say(f"Show({', '.join(pieces)})")
+    assert lesson.reasoner.conclusions()[Win(lesson.mask("a1 a2 b1 b2"), "color")] == "shown"
+    assert not lesson.knows("e1 f1 g1")

@@ -20,8 +20,8 @@ from dialogue.rulebook_generator import generate_rulebook, generate_rulebooks
 from dialogue.scoring import accuracy, mean_accuracy
 from games.equipment import Equipment
 from games.errors import InputError
-from games.rulebook import standard_rulebook
-from nlu_nlg.mrl import Signal
+from games.rulebook import Win, standard_rulebook
+from nlu_nlg.mrl import Signal, parse
 from nlu_nlg.mrl.acts import Confirm, ReadBack, Request
 from nlu_nlg.mrl.topics import Layout, Orientation
 
@@ -169,3 +169,14 @@ def test_another_process_reaches_the_same_conclusions():
 def test_unknown_acts_are_refused():
     with pytest.raises(InputError, match="all or paper"):
         BeliefReasoner(standard_rulebook("gobblet").equipment, 0, "some")
+
+
+def test_the_win_is_found_on_a_board_from_a_game():
+    equipment = standard_rulebook("connect-four").equipment
+    pieces = [f"piece({cell}, light)" for cell in ("a1", "b2", "c3", "d4", "c1", "e1", "d2", "g1")]
+    pieces += [f"piece({cell}, dark)" for cell in ("b1", "c2", "d1", "d3", "f1", "e2", "a2")]
+    manager = Manager(equipment, BeliefReasoner, 0)
+    manager.observe(manager.read(OPENING, parse(f"Show({', '.join(pieces)})")))
+    known = manager.reasoner.conclusions()
+    assert known[Win(equipment.grid.mask(["a1", "b2", "c3", "d4"]), "color")] == "shown"
+    assert {win.cells.bit_count() for win in known} == {4}
