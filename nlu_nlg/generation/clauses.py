@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 SLOT = re.compile(r"\{(\w+)\}")
+_VARIED_SHARE = 0.6
 _SENTENCE_START = re.compile(r"(?:^|[.?!] )(?=\{)")
 
 
@@ -64,7 +65,8 @@ def fill(template: str, slots: Mapping[str, tuple[str, ...]], rng: Random | None
     starts = {match.end() for match in _SENTENCE_START.finditer(template)}
 
     def form(match: re.Match[str]) -> str:
-        text = rng.choice(slots[match[1]]) if rng else slots[match[1]][0]
+        forms = slots[match[1]]
+        text = rng.choice(forms) if rng and rng.random() < _VARIED_SHARE else forms[0]
         return capitalised(text) if match.start() in starts else text
 
     return SLOT.sub(form, template)

@@ -79,7 +79,7 @@ def _cell_forms(names: Sequence[str], scene: Scene) -> naming.Forms:
         named = _named(scene, scene.equipment and scene.equipment.grid.mask(names))
     except InputError:
         named = ""
-    return (named or listed(list(names), "and"),)
+    return tuple(dict.fromkeys(filter(None, (named, listed(names)))))
 
 
 def _about_a_win(clause: Clause, context: acts.Act | None, scene: Scene) -> Clause:
