@@ -13,8 +13,11 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     names = sorted(known)
     if not names:
         return InputError(f"unknown {kind} {name!r}: there are none here")
-    nearest = difflib.get_close_matches(name.lower(), names, n=1)
-    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+    spellings = {each.lower(): each for each in names}
+    nearest = difflib.get_close_matches(name.lower(), spellings, n=1)
+    hint = (
+        f"did you mean {spellings[nearest[0]]!r}?" if nearest else f"choose from {', '.join(names)}"
+    )
     return InputError(f"unknown {kind} {name!r}: {hint}")
 
 

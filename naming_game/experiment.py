@@ -161,9 +161,9 @@ def _parameters(
         if name in Settings.model_fields or parameter.default is parameter.empty:
             raise InputError(f"a rule's parameter {name} needs a default, and no setting's name")
         annotated = parameter.annotation is not parameter.empty
-        adapter = _adapter(parameter.annotation if annotated else type(parameter.default))
+        kind: Any = parameter.annotation if annotated else type(parameter.default)
         try:
-            values[name] = adapter.validate_python(chosen.get(name, parameter.default))
+            values[name] = _adapter(kind).validate_python(chosen.get(name, parameter.default))
         except ValidationError as error:
             raise invalid(error, name) from error
     return values

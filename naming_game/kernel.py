@@ -3,16 +3,15 @@
 import contextlib
 import functools
 import hashlib
+import importlib
 import inspect
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from dialogue.rl import boltzmann, values
 from naming_game.metrics import Tally, record_lexicon, write_measures
 from naming_game.network import Network
 from naming_game.rules import (
@@ -27,7 +26,10 @@ from naming_game.rules import (
 )
 
 REMEMBERED_ITERATIONS = 10  # the paper's graph of recent choices (Section 4.2)
-PACKAGE = Path(__file__).parent
+ALWAYS_COMPILED_IN = (
+    *(f"naming_game.{name}" for name in ("bits", "kernel", "metrics", "network", "rules")),
+    *(f"dialogue.rl.{name}" for name in ("boltzmann", "values")),
+)
 
 
 class Streams(NamedTuple):
@@ -65,6 +67,17 @@ def empty_workspace(agents: int, concepts: int) -> Workspace:
 
 
 @lean
+def _deal(work: Workspace, concepts: int, rng: np.random.Generator) -> None:
+    """Draw once a game: the leading digits deal the roles and the concept, the rest a partner."""
+    for agent in range(len(work.draws)):
+        work.draws[agent] = rng.random()
+    for agent in range(len(work.draws)):  # a loop of its own, which can use vector instructions
+        scaled = work.draws[agent] * (2 * concepts)
+        work.deals[agent] = np.int32(scaled)
+        work.draws[agent] = scaled - work.deals[agent]
+
+
+@lean
 def _checked(choice: int, count: int) -> int:
     if np.uint64(choice) >= np.uint64(count):
         raise IndexError("it chose a word, a concept or a slot that does not exist")
@@ -81,8 +94,8 @@ def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> 
     """Build the game loop around these rules' hooks. Numba compiles it at the first call."""
     speak, listen = compilable(learner.speak), compilable(learner.listen)
     learn, lexicon = compilable(learner.learn), compilable(learner.lexicon)
-    choose_topic = compilable(learner.choose_topic if choose_topics else _no_topic)
-    choose_partner, rate_partner = compilable(rule.choose), compilable(rule.learn)
+    choose_topic = compilable((choose_topics and learner.choose_topic) or _no_topic)
+    choose_partners, rate_partners = compilable(rule.choose), compilable(rule.learn)
 
     def play(
         minds: Any,
@@ -97,43 +110,34 @@ def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> 
     ) -> None:
         """Play from iteration `start`, and measure at each stop for which `rows` has a row."""
         agents, concepts = tally.words.shape
+        rng = streams.learner
         for index, stop in enumerate(stops):
             won = 0
             for iteration in range(start, stop):
-                # Three short loops run faster than one long one: the steps of the first and
-                # the last do not wait for one another, so the processor overlaps them.
                 partners = work.recent_partners[iteration % REMEMBERED_ITERATIONS]
-                for agent in range(agents):
-                    work.draws[agent] = streams.matching.random()
-                for agent in range(agents):
-                    scaled = work.draws[agent] * (2 * concepts)
-                    work.deals[agent] = np.int32(scaled)
-                    work.draws[agent] = scaled - work.deals[agent]
-                choose_partner(preferences, work.draws, work.slots)
+                _deal(work, concepts, streams.matching)
+                choose_partners(preferences, work.draws, work.slots)
                 for agent in range(agents):
                     slot = _checked(work.slots[agent], network.degrees[agent])
                     partners[agent] = network.neighbours[agent, slot]
 
                 for agent in range(agents):
-                    partner, deal = (
-                        np.int64(np.uint32(partners[agent])),
-                        np.int64(np.uint32(work.deals[agent])),
-                    )
+                    partner, deal = unsigned(partners[agent]), unsigned(work.deals[agent])
                     speaker = partner if deal % 2 else agent
                     listener = agent + partner - speaker
                     concept = deal // 2
                     if choose_topics:
-                        topic = choose_topic(minds, speaker, listener, streams.learner)
+                        topic = choose_topic(minds, speaker, listener, rng)
                         concept = _checked(topic, concepts)
-                    word = _checked(speak(minds, speaker, concept, streams.learner), concepts)
-                    guess = _checked(listen(minds, listener, word, streams.learner), concepts)
+                    word = _checked(speak(minds, speaker, concept, rng), concepts)
+                    guess = _checked(listen(minds, listener, word, rng), concepts)
                     success = guess == concept
-                    learn(minds, speaker, listener, concept, word, success, True)
-                    learn(minds, listener, speaker, guess, word, success, False)
+                    learn(minds, speaker, listener, concept, word, success, True, rng)
+                    learn(minds, listener, speaker, guess, word, success, False, rng)
                     work.rewards[agent] = 1.0 if success else -1.0
                     won += success
 
-                rate_partner(preferences, work.slots, work.rewards)
+                rate_partners(preferences, work.slots, work.rewards)
 
             work.games[0] += (stop - start) * agents
             work.games[1] += won
@@ -145,7 +149,7 @@ def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> 
                 write_measures(tally, work.games[1] / work.games[0], work.scratch, rows[index])
                 work.games[:] = 0
 
-    hooks = [speak, listen, learn, lexicon, choose_topic, choose_partner, rate_partner]
+    hooks = [speak, listen, learn, lexicon, choose_topic, choose_partners, rate_partners]
     return _compile(play, hooks)
 
 
@@ -157,8 +161,7 @@ def _compile(play: Callable[..., None], hooks: list[Callable[..., Any]]) -> Call
     """
     options = {"_nrt": False, "error_model": "numpy", "nogil": True}
     if all(hook.__module__.startswith("naming_game.") for hook in hooks):
-        names = " ".join(f"{hook.__module__}.{hook.__name__}" for hook in hooks)
-        play.__qualname__ = f"play_{hashlib.sha256(names.encode() + _source()).hexdigest()[:16]}"
+        play.__qualname__ = f"play_{_fingerprint(hooks)}"
         # Numba raises this when neither the install nor the user's cache folder is writable.
         with contextlib.suppress(RuntimeError):
             cached: Callable[..., None] = numba.njit(cache=True, **options)(play)
@@ -167,6 +170,8 @@ def _compile(play: Callable[..., None], hooks: list[Callable[..., Any]]) -> Call
     return fresh
 
 
-def _source() -> bytes:
-    shared = [Path(inspect.getfile(module)) for module in (boltzmann, values)]
-    return b"".join(path.read_bytes() for path in [*sorted(PACKAGE.glob("*.py")), *shared])
+def _fingerprint(hooks: list[Callable[..., Any]]) -> str:
+    modules = sorted({*ALWAYS_COMPILED_IN, *(hook.__module__ for hook in hooks)})
+    sources = [inspect.getsource(importlib.import_module(name)) for name in modules]
+    names = [f"{hook.__module__}.{hook.__name__}" for hook in hooks]
+    return hashlib.sha256(" ".join(names + sources).encode()).hexdigest()[:16]

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from dialogue.rl.values import move_towards
 from naming_game import bits
 from naming_game.bits import BLOCK, EMPTY, ONE
-from naming_game.rules import Floats, Labels, Learner, Share, draw_below, lean, unsigned
+from naming_game.rules import Floats, Labels, Learner, Share, lean, unsigned
 
 ROW, COLUMN = 0, 1
 
@@ -24,6 +24,9 @@ ROW, COLUMN = 0, 1
 LEADER = UNKNOWN = 2**13 - 1
 UNRIVALLED = 2**13  # every other cell is at the floor
 SETTLED = 2**14  # and another success would not raise the leader
+
+# The leading bits of 2⁻⁶², below any height above the floor; the greatest, 2, is then grade 252.
+LOWEST_GRADED = (1023 - 62) << 2
 
 lean(move_towards)
 
@@ -85,7 +88,14 @@ def listen(tables: Tables, agent: int, word: int, rng: np.random.Generator) -> i
 
 @lean
 def learn(
-    tables: Tables, agent: int, partner: int, concept: int, word: int, success: bool, spoke: bool
+    tables: Tables,
+    agent: int,
+    partner: int,
+    concept: int,
+    word: int,
+    success: bool,
+    spoke: bool,
+    rng: np.random.Generator,
 ) -> None:
     """Apply Eq. 3 or 4, and after a success lower the rest of the line that was used."""
     side, index, cell = (ROW, concept, word) if spoke else (COLUMN, word, concept)
@@ -118,19 +128,21 @@ def _place(agent: int, side: int, index: int, cell: int) -> tuple[int, int, int]
 @lean
 def _grade(value: float, floor: float) -> int:
     """Give 0 at the floor, and above it the height's exponent and two bits of its mantissa."""
-    return max(0, (np.float64(value - floor).view(np.int64) >> 50) - 4 * (1023 - 62))
+    leading_bits = np.float64(value - floor).view(np.int64) >> 50
+    return max(0, int(leading_bits) - LOWEST_GRADED)
 
 
 @lean
 def _choose(tables: Tables, agent: int, side: int, index: int, rng: np.random.Generator) -> int:
     line = _line(tables, agent, side, index)
-    leader = tables.notes[line] & LEADER
+    leader: int = tables.notes[line] & LEADER
     if leader != UNKNOWN:
         return leader
     count = _count_leaders(tables, agent, side, index)
     leaders = tables.rankings[line].leaders
     if count > 1:
-        return bits.nth_member(leaders, draw_below(count, rng))
+        # int(draw × count), in integers: the game is waiting for this, and they multiply sooner.
+        return bits.nth_member(leaders, int(rng.random() * 2**47) * count >> 47)
     leader = tables.notes[line] = bits.first_member(leaders)
     return leader
 

@@ -34,8 +34,9 @@ def lean(function: Function) -> Function:
 
     It is inlined, and Numba counts no references in it, which would cost more than a whole game.
     """
-    register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
-    _compilable.add(function)
+    if function not in _compilable:
+        register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+        _compilable.add(function)
     return function
 
 
@@ -57,8 +58,8 @@ class Learner:
         create: `(agents, concepts, rng, *, parameter=default, ...)`, giving the state.
         speak: `(state, agent, concept, rng)`, giving a word.
         listen: `(state, agent, word, rng)`, giving a concept.
-        learn: `(state, agent, partner, concept, word, success, spoke)`, called for the speaker
-            and then the listener, each with the concept that it had in mind.
+        learn: `(state, agent, partner, concept, word, success, spoke, rng)`, called for the
+            speaker and then the listener, each with the concept that it had in mind.
         lexicon: `(state, agent, words, concepts)`, filling in the agent's word for each concept
             and its concept for each word, or `NOTHING`. The metrics read only this.
         choose_topic: `(state, agent, partner, rng)`, giving a concept, if speakers may choose.
@@ -71,7 +72,7 @@ class Learner:
     create: Callable[..., Any]
     speak: Callable[[Any, int, int, np.random.Generator], int]
     listen: Callable[[Any, int, int, np.random.Generator], int]
-    learn: Callable[[Any, int, int, int, int, bool, bool], None]
+    learn: Callable[[Any, int, int, int, int, bool, bool, np.random.Generator], None]
     lexicon: Callable[[Any, int, Labels, Labels], None]
     choose_topic: Callable[[Any, int, int, np.random.Generator], int] | None = None
     defaults: Mapping[str, float] = field(default_factory=dict)
@@ -111,9 +112,8 @@ def parameters_of(rule: Learner | PartnerRule) -> dict[str, inspect.Parameter]:
 
 @lean
 def draw_below(count: int, rng: np.random.Generator) -> int:
-    """Draw uniformly below `count`, at most 65,536, several times faster than `rng.integers`."""
-    # int(draw * count), but `count` is often the last thing known, and integers multiply sooner.
-    return unsigned(int(rng.random() * 2**47) * count >> 47)
+    """Draw uniformly from 0 to `count` − 1, several times faster than `rng.integers`."""
+    return unsigned(int(rng.random() * count))
 
 
 @lean

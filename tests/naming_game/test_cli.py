@@ -41,7 +41,7 @@ def test_help_imports_nothing_heavy():
     trace = [sys.executable, "-X", "importtime", "-m", "naming_game", "run", "--help"]
     done = subprocess.run(trace, capture_output=True, text=True, check=True)
     assert "--inverse-temperature" in done.stdout
-    assert not any(name in done.stderr for name in ("numba", "numpy", "pydantic", "matplotlib"))
+    assert not any(name in done.stderr for name in ("numba", "numpy", "networkx", "matplotlib"))
 
 
 def test_run_writes_a_row_for_each_run_and_measurement(command, tmp_path):

@@ -1,0 +1,71 @@
+"""Compare the learners: the iteration at which the mean of the runs has converged.
+
+python benchmarks/naming_game_links.py FOLDER
+
+Finished runs are kept in FOLDER. The rules were tuned on seed 1000, and this uses seed 0.
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from naming_game.convergence import LEAST_ACC, crossing, time_to_converge
+from naming_game.experiment import set_up
+from naming_game.paper import GRAPHS
+from naming_game.simulation import finish_runs, load_runs
+
+LINKS = {"learner": "links"}
+TOPICS = {"learner": "links", "choose_topics": True}
+Case = tuple[int, dict[str, Any]]  # runs, options
+
+
+def graph_cases() -> list[Case]:
+    """Each way of using links on each graph. The Q-learner's are in `naming-game reproduce`."""
+    ways: list[Case] = [
+        (100, LINKS | {"partners": "curious", "iterations": 80_000}),
+        (30, LINKS | {"partners": "random", "iterations": 100_000}),
+        (100, TOPICS | {"partners": "curious", "iterations": 20_000}),
+        (10, TOPICS | {"partners": "random", "iterations": 100_000}),
+    ]
+    return [(runs, {"graph": graph, **options}) for runs, options in ways for graph in GRAPHS]
+
+
+def size_cases() -> list[Case]:
+    sizes = [
+        {"agents": 30, "iterations": 300_000},
+        {"agents": 300, "iterations": 300_000},
+        {"concepts": 20, "iterations": 60_000},
+        {"concepts": 200, "iterations": 300_000},
+    ]
+    shorter = {"iterations": 100_000}  # links need no more, and 300 agents are slow
+    return [
+        (10, rule | size | (shorter if size.get("agents") and rule != {"learner": "q"} else {}))
+        for size in sizes
+        for rule in ({"learner": "q"}, LINKS, TOPICS)
+    ]
+
+
+def report(runs: int, options: dict[str, Any], folder: Path) -> str:
+    finished = load_runs(set_up(options), runs, folder)
+    iterations = finished[0]["iteration"]
+    curves = {name: np.array([run[name] for run in finished]) for name in ("acc", "dls", "ace")}
+    means = {name: values.mean(axis=0) for name, values in curves.items()}
+    agreed = sum(time_to_converge(run) is not None for run in finished)
+    _, low, high = crossing(iterations, curves["acc"], LEAST_ACC)
+    return (
+        f"{options}: {time_to_converge({'iteration': iterations, **means})} (ACC: {low} to {high});"
+        f" {agreed}/{runs} runs converged; final ACC {means['acc'][-1]:.3f},"
+        f" ACE {means['ace'][-1]:.3f}"
+    )
+
+
+def main(folder: Path) -> None:
+    for runs, options in graph_cases() + size_cases():
+        finish_runs([set_up(options)], runs, folder)
+        print(report(runs, options, folder), flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
