@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from numpy.random import Generator
 
-from dialogue.evidence import Demonstration, Question
-from dialogue.questions import board_asked
+from dialogue.evidence import Board, Demonstration, Question
+from dialogue.questions import board_asked, layout
 from games.equipment import Equipment
-from nlu_nlg.mrl import Signal, topics
+from nlu_nlg.mrl import Signal, places, topics
 from nlu_nlg.mrl.acts import Act, Confirm, Request
 from nlu_nlg.mrl.geometry import ANGLES, corner
 
@@ -34,6 +34,9 @@ def side_question(shown: Demonstration, equipment: Equipment, rng: Generator) ->
     names = grid.names(shown.cells)
     parts = [(), tuple(names[1:])] if len(names) > 4 else [()]
     bare = (topics.Translate(), topics.Rotate(), topics.Reason(), topics.ChangePiece())
+    turned = pick(places.every_way(grid, shown.cells), rng)
+    shared = frozenset(one for one in equipment.properties if one == name or rng.random() < 0.2)
+    made_up = Confirm(layout(Board(turned, shared), equipment))
     kinds: list[list[Act]] = [
         elsewhere([Confirm(topics.Translate(one)) for one in targets]),
         elsewhere([Confirm(topics.Rotate(at, angle)) for angle in ANGLES]),
@@ -48,6 +51,8 @@ def side_question(shown: Demonstration, equipment: Equipment, rng: Generator) ->
         ],
         [Request(topics.Rotate()), Request(topics.Rotate(at))],
         [Signal.OTHER_PLAYER],
+        [made_up],
         [Confirm(topic) for topic in bare],
     ]
-    return Question(pick(pick([kind for kind in kinds if kind], rng), rng), shown)
+    act = pick(pick([kind for kind in kinds if kind], rng), rng)
+    return Question(act, None if act == made_up else shown)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Literal
 
 from numpy.random import Generator
 
@@ -11,10 +12,11 @@ from dialogue.corpus.asides import pick, side_question
 from dialogue.evidence import Question
 from dialogue.manager import Manager
 from dialogue.partners import PARTNERS, YES
+from dialogue.protocols import Partner
 from dialogue.rl.seeds import derive_seed, generator
 from dialogue.rulebook_generator import generate_rulebook
 from games.equipment import Equipment
-from games.rulebook import Rulebook, standard_rulebook
+from games.rulebook import standard_rulebook
 from nlu_nlg.mrl import Meaning, Signal
 from nlu_nlg.mrl.acts import Act, Clarify, Conflict, ContextSwitch, ReadBack
 from nlu_nlg.protocols import Scene
@@ -25,7 +27,7 @@ AGENTS = ("default", "paper")
 # The mix of Zare et al., section 8, and a little of the hardest partner.
 _INFORMATIVENESS = (0.6,) * 5 + (1.0,) * 3 + (0.5, 0.5, 0.2)
 _PARTNERS = ("standard",) * 6 + ("terse", "terse", "orderly", "distracting")
-_STYLES = ("standard", "standard", "house", "wild")
+_STYLES: tuple[Literal["house", "wild"] | None, ...] = (None, None, "house", "wild")
 _TURNS = 10
 _SIDE_SHARE = 0.25
 _REPAIR_SHARE = 0.08
@@ -46,6 +48,7 @@ class Dialogue:
     number: int
     agent: str
     equipment: Equipment
+    informativeness: float
     exchanges: tuple[Exchange, ...]
 
 
@@ -54,17 +57,19 @@ def simulate(number: int, seed: int = 0) -> Dialogue:
     rng = generator(seed, "corpus", number)
     game, name = list(product(GAMES, AGENTS))[number % (len(GAMES) * len(AGENTS))]
     rulebook = standard_rulebook(game)
-    if (style := pick(_STYLES, rng)) != "standard":
+    if style := pick(_STYLES, rng):
         rulebook = generate_rulebook(rulebook.equipment, style, rng)
-    exchanges = _converse(rulebook, name, rng, derive_seed(seed, "belief", number))
-    return Dialogue(number, name, rulebook.equipment, tuple(exchanges))
+    equipment, informativeness = rulebook.equipment, pick(_INFORMATIVENESS, rng)
+    partner = PARTNERS[pick(_PARTNERS, rng)](rulebook, informativeness, rng)
+    exchanges = _converse(equipment, name, partner, rng, derive_seed(seed, "belief", number))
+    return Dialogue(number, name, equipment, informativeness, tuple(exchanges))
 
 
-def _converse(rulebook: Rulebook, name: str, rng: Generator, seed: int) -> Iterator[Exchange]:
-    equipment = rulebook.equipment
+def _converse(
+    equipment: Equipment, name: str, partner: Partner, rng: Generator, seed: int
+) -> Iterator[Exchange]:
     agent = load_agent(name, equipment=equipment)
     manager = Manager(equipment, agent.reasoner, seed)
-    partner = PARTNERS[pick(_PARTNERS, rng)](rulebook, pick(_INFORMATIVENESS, rng), rng)
     current = 0
 
     def exchange(question: Question, reply: Meaning, *before: Act) -> Exchange:

@@ -48,7 +48,9 @@ def plan(meaning: Meaning, scene: Scene) -> list[Clause]:
             context = act
             continue
         if isinstance(act, acts.Confirm) and isinstance(act.topic, topics.Layout):
-            clauses += [*_focus(context, scene), _board(act.topic, scene)]
+            # It names its own cells, so staying with the same win is not worth saying.
+            clauses += _focus(None if context is Signal.SAME else context, scene)
+            clauses.append(_board(act.topic, scene))
         elif isinstance(act, acts.Confirm | acts.Request) or act is Signal.OTHER_PLAYER:
             clauses.append(_about_a_win(_question(act, scene), context, scene))
         else:
@@ -76,7 +78,7 @@ def _named(scene: Scene, cells: int | None) -> str:
 
 def _cell_forms(names: Sequence[str], scene: Scene) -> naming.Forms:
     try:
-        named = _named(scene, scene.equipment and scene.equipment.grid.mask(names))
+        named = _named(scene, scene.equipment.grid.mask(names) if scene.equipment else 0)
     except InputError:
         named = ""
     return tuple(dict.fromkeys(filter(None, (named, listed(names)))))
