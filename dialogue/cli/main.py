@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dialogue.cli import lessons, play, understanding
+from dialogue.cli import collecting, lessons, play, studies, understanding
 from games.errors import InputError
 
 BAD_INPUT = 2
@@ -51,7 +51,18 @@ evaluate.command("nlu")(understanding.evaluate_nlu)
 app.add_typer(evaluate, name="evaluate")
 
 corpus = _group("Build, collect and inspect a corpus.", no_args_is_help=True)
+corpus.command()(collecting.translate)
+corpus.command()(collecting.rate)
+corpus.command()(collecting.label)
+corpus.command()(collecting.merge)
+corpus.command()(collecting.stats)
 app.add_typer(corpus, name="corpus")
+
+study = _group("Run a study with people, and report on it.", no_args_is_help=True)
+study.command()(studies.new)
+study.command()(studies.run)
+study.command()(studies.report)
+app.add_typer(study, name="study")
 
 
 def main() -> None:

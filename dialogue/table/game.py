@@ -69,7 +69,7 @@ def play(
 
     `first` says whether the person begins. Each further game swaps the sides.
     """
-    table = _Table(rulebook, terminal, checked_level(level), Random(seed), teacher)
+    table = Table(rulebook, terminal, checked_level(level), Random(seed), teacher)
     warm_up()
     try:
         table.begin(seat=0 if first else 1)
@@ -80,7 +80,9 @@ def play(
     return table.referee.rulebook
 
 
-class _Table:
+class Table:
+    """A game in progress, and the commands that the person may give during it."""
+
     def __init__(
         self,
         rulebook: Rulebook,
