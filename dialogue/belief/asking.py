@@ -212,10 +212,12 @@ class Asker:
         if shown:
             grid = self.equipment.grid
             first = Point._make(grid.points(shown.cells)[0])
-            topics: list[Checkable | None] = [_moves(grid, shown.cells).get(board.cells)]
+            topics: list[Checkable | None] = []
             if board.cells == shown.cells:
                 topics = [Reason(name) for name in self.equipment.properties]
                 topics += [ChangePiece(first, name) for name in self.equipment.properties]
+            elif board.cells.bit_count() == shown.cells.bit_count():
+                topics = [_moves(grid, shown.cells).get(board.cells)]
             elif (gone := shown.cells ^ board.cells).bit_count() == 1:
                 topics = [RemovePiece(Point._make(grid.points(gone)[0]))]
             for question in (Question(Confirm(topic), shown) for topic in topics if topic):

@@ -6,7 +6,7 @@ need not.
 """
 
 from functools import cache, lru_cache
-from math import comb
+from math import comb, prod
 
 import numpy as np
 
@@ -136,22 +136,20 @@ def _count_prior(table: Floats, count: int) -> Floats:
     return prior
 
 
-@lru_cache(1 << 12)
 def shapes_prior(grid: Grid, shapes: tuple[int, ...]) -> Floats:
     """(style, unseen): the prior of these shapes, with none or one more of each `unseen_sizes`."""
     lines = sum(is_line(grid, shape) for shape in shapes)
-    others = len(shapes) - lines
+    seen = prod((shape_prior(grid, shape) for shape in shapes), start=STYLES)
+    return _counts_prior(lines, len(shapes) - lines) * seen[:, None]
 
-    def counts(more_lines: int, more_others: int) -> Floats:
-        both = _count_prior(_LINES, lines + more_lines) * _count_prior(
-            _OTHERS, others + more_others
-        )
-        return both[:, None]
 
-    unseen = counts(1, 0) * _UNSEEN_LINE + counts(0, 1) * _UNSEEN_OTHER
-    seen = np.prod([STYLES, *(shape_prior(grid, shape) for shape in shapes)], axis=0)
-    prior: Floats = np.hstack([counts(0, 0), unseen]) * seen[:, None]
-    return prior
+@cache
+def _counts_prior(lines: int, others: int) -> Floats:
+    def exactly(lines: int, others: int) -> Floats:
+        return (_count_prior(_LINES, lines) * _count_prior(_OTHERS, others))[:, None]
+
+    unseen = exactly(lines + 1, others) * _UNSEEN_LINE + exactly(lines, others + 1) * _UNSEEN_OTHER
+    return np.hstack([exactly(lines, others), unseen])
 
 
 @cache

@@ -10,6 +10,7 @@ from dialogue.belief.tally import REPEAT, WRONG_ANSWER, WRONG_ITEM
 from dialogue.belief.teacher import INFORMATIVENESS
 
 _IMAGINED_LISTS = 32
+_MOST_ANSWERS = 64
 _SETTLED = 0.004
 _MOST_PAIRS = 192
 
@@ -88,19 +89,30 @@ class Appraiser:
         joint = np.exp(logs - logs.max(axis=1, keepdims=True)) * self.weights
         return self._worth(joint / (joint.sum(axis=1, keepdims=True) * len(truths)))
 
+    def _one_of(self, answers: Floats, chance: float = 1.0) -> Worth:
+        """The teacher picks one answer, in proportion to the (sample, answer) weights."""
+        scaled = self.weights / (answers.sum(axis=1) + np.float32(1e-9))
+        chances = scaled @ answers
+        picked = np.flatnonzero(chances > 1e-6)
+        stands_for = np.ones(len(picked))
+        if len(picked) > _MOST_ANSWERS:
+            drawn = draw_evenly(chances.astype(np.float64), _MOST_ANSWERS, self.rng)
+            picked, counts = np.unique(drawn, return_counts=True)
+            stands_for = counts / (_MOST_ANSWERS * chances[picked])
+        return self._worth(answers[:, picked].T * scaled * stands_for[:, None], chance)
+
     def demonstration(self) -> Worth:
+        """The answer is any win, and most likely one that has not been shown."""
         posterior, tally = self.posterior, self.posterior.tally
         freshness = np.ones((len(posterior.space.cells), tally.held.shape[1]), np.float32)
         for slot, properties in tally.needs:
             if tally.shown[slot].any():
-                freshness[slot] *= 1 - (1 - REPEAT / 2) * tally.held[properties] * self._share(
-                    slot, properties
-                )
-        chances = np.column_stack([posterior.wins * freshness.ravel(), posterior.unseen])
-        chances /= chances.sum(axis=1, keepdims=True) + 1e-9
+                freshness[slot] *= 1 - (1 - REPEAT / 2) * self._share(slot, properties)
+        unseen = posterior.unseen.astype(np.float32)
+        answers = np.column_stack([posterior.wins * freshness.ravel(), unseen])
         if posterior.in_order and posterior.in_order[0].tally is tally:
-            chances[posterior.orderly] = self._next_in_order(chances[posterior.orderly])
-        return self._worth(chances.T * self.weights)
+            answers[posterior.orderly] = self._next_in_order(answers[posterior.orderly])
+        return self._one_of(answers)
 
     def _share(self, slot: int, properties: int) -> Floats:
         """The chance that each property was the one by which a demonstration won."""
@@ -110,6 +122,7 @@ class Appraiser:
         return share
 
     def _next_in_order(self, chances: Floats) -> Floats:
+        """For each sample, the one win that an orderly teacher would show next."""
         teacher = self.posterior.in_order[0]
         names = len(teacher.names)
         last = teacher.ranks[teacher.tally.sightings[-1].witnesses[0].slot]
@@ -130,11 +143,9 @@ class Appraiser:
         """The answer is yes, or any one of the differences."""
         posterior = self.posterior
         differs = posterior.wins != posterior.chosen
-        differs = differs[:, differs.any(axis=0)]
-        count = differs.sum(axis=1) + posterior.unseen
-        chances = np.column_stack([differs, posterior.unseen, count == 0])
-        joint = chances.T * (self.weights / count.clip(min=1))
-        return self._worth(joint, posterior.informativeness)
+        agrees = ~differs.any(axis=1) & (posterior.unseen == 0)
+        answers = np.column_stack([differs, posterior.unseen.astype(np.float32), agrees])
+        return self._one_of(answers, posterior.informativeness)
 
 
 def entropy(chance: Floats) -> Floats:
