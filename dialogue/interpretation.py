@@ -169,7 +169,8 @@ def _take_list(
     says_none = bool({Signal.NEGATE, Signal.ONLY} & set(meaning.acts) or meaning.first(Inform))
     if listed or (says_none and not beyond):
         facts.append(Listed(start.shared, asked, listed, one_each))
-    if Signal.ONLY in meaning:
+    # "Nowhere else" is outright, where a short list may only be forgetful.
+    if Signal.ONLY in meaning or meaning.acts == (Signal.NEGATE,):
         kept = {m for cells in listed for m in grid.placements(cells)} if one_each else listed
         rest = Selection(frozenset(asked) - kept, start.shared, unless=tuple(beyond))
         facts.append(Told(rest, False))

@@ -58,7 +58,7 @@ def simulate(
         turns=turns or MAX_TURNS,
     )
     lesson.simulated = True
-    voice = Voice(teacher) if channel == "english" else None
+    voice = Voice(teacher, tells_all=informativeness == 1) if channel == "english" else None
     while question := lesson.notebook.question:
         if voice:
             lesson.hear(voice.reply(lesson))

@@ -2,18 +2,19 @@
 
 from dialogue.evidence import Question
 from dialogue.lesson import Lesson
-from dialogue.partners import NO, YES
+from dialogue.partners import NO, UNKNOWN, YES
 from dialogue.protocols import Partner
 from games.errors import InputError
 from nlu_nlg.generation.phrasebook import Phrasebook, Split
 from nlu_nlg.mrl import Meaning, Signal
-from nlu_nlg.mrl.acts import Clarify, Conflict
+from nlu_nlg.mrl.acts import Clarify, Conflict, Inform
 
 
 class Voice:
     """Says a partner's answers, and clears up the agent's doubts about them as a person would."""
 
-    def __init__(self, partner: Partner, split: Split = "test") -> None:
+    def __init__(self, partner: Partner, tells_all: bool, split: Split = "test") -> None:
+        self._tells_all = tells_all
         self._partner, self._phrasebook = partner, Phrasebook(split)
         self._question: Question | None = None
         self._meant: Meaning | None = None
@@ -32,6 +33,9 @@ class Voice:
         is_open = question == self._question and len(notebook.steps) == self._steps
         if not (self._meant and (is_open or act is Signal.CORRECTION)):
             self._meant = self._partner.answer(question)
+            if self._meant == Meaning.of(Inform()) and not self._tells_all:
+                # To say "nowhere" would be a lie from one who leaves things out.
+                self._meant = UNKNOWN
         self._question, self._steps = question, len(notebook.steps)
         text, self._meant = self._say(self._meant, lesson)
         return text

@@ -17,6 +17,7 @@ from games.position import Move, Position
 from games.referee import Referee
 from games.rulebook import Rulebook, Win
 from games.search.warmup import warm_up
+from nlu_nlg.summary.wording import listed
 
 _COURTESY = re.compile(r"^((ok|okay|please|let's|lets|can i|can we|can you|could you) )+| please$")
 _QUIT = re.compile(
@@ -264,7 +265,7 @@ class Table:
         self.begin(1 - self.seat)
 
     def _tell_level(self) -> None:
-        self.terminal.say(f"I am playing {self.level}. Type {view.listed(LEVELS, 'or')}.")
+        self.terminal.say(f"I am playing {self.level}. Type {listed(LEVELS, 'or')}.")
 
     def _set_level(self, level: str) -> None:
         self.level = level

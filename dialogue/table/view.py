@@ -1,7 +1,5 @@
 """How a game in progress looks and reads, from the person's seat."""
 
-from collections.abc import Sequence
-
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -10,11 +8,7 @@ from games.equipment import Equipment
 from games.grid import cells_of
 from games.position import Move, Position
 from games.referee import Verdict
-
-
-def listed(words: Sequence[str], conjunction: str = "and") -> str:
-    """Words as a sentence lists them."""
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else words[0]
+from nlu_nlg.summary.wording import listed
 
 
 def last_placement(position: Position, player: int | None = None) -> Position | None:

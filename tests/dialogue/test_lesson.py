@@ -130,6 +130,14 @@ def test_an_open_answer_with_an_exception(agent):
     assert rejects(lesson, "Win(column(d))")
 
 
+@pytest.mark.parametrize("agent", AGENTS)
+def test_nowhere_else_is_believed(agent):
+    lesson = start("gobblet", "Win(row(1))", agent=agent)
+    put(lesson, "Request(translate())")
+    lesson.hear("Negate()")
+    assert rejects(lesson, "Win(row(2), row(3), row(4))")
+
+
 def test_only_in_a_narrow_answer_leaves_other_shapes_alone():
     lesson = start("gobblet", "Win(rising)")
     lesson.correct("Win(row(1))")
