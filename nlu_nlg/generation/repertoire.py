@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from games.equipment import Equipment
 from nlu_nlg.generation.clauses import Clause
 from nlu_nlg.generation.tokens import Pair, Tokens, delexicalise, slot_of, tokenise
 from nlu_nlg.seq2seq.search import Unguided
@@ -16,7 +17,7 @@ from nlu_nlg.seq2seq.vocabulary import END, START, Vocabulary
 
 # A word must have followed the three before it in some sentence of the same topic.
 CONTEXT = 3
-_CELL = re.compile(r"\b[a-z][0-9]{1,2}\b", re.IGNORECASE)
+_CELL = re.compile(r"[a-z][0-9]{1,2}")
 # Their values are everyday words, so that a second match may be chance.
 _SAID_ONCE = ("nth", "number", "guess", "kind", "count", "another", "other", "besides")
 
@@ -61,12 +62,19 @@ def merged(clauses: Sequence[Clause]) -> Clause | None:
     return whole
 
 
-def sample_of(text: str, clause: Clause) -> Sample | None:
+def _particulars(text: str, equipment: Equipment | None) -> set[str]:
+    """The cells and the values of pieces that some text names."""
+    words = re.findall(r"\w+", text.lower())
+    return {w for w in words if _CELL.fullmatch(w) or (equipment and equipment.property_of(w))}
+
+
+def sample_of(text: str, clause: Clause, equipment: Equipment | None = None) -> Sample | None:
     """A translation with its slots found; None if it might be false of another board."""
     template, slots, doubtful = delexicalise(text, clause.slots)
     literals = tuple(clause.unsaid(set(slots)))
     repeated = any(slots.count(slot) > 1 for slot in _SAID_ONCE)
-    if doubtful or repeated or (_CELL.search(template) and not literals):
+    stray = _particulars(template, equipment) - _particulars(" ".join(literals), equipment)
+    if doubtful or repeated or stray:
         return None
     return Sample(Brief(clause.frame, literals, slots), tokenise(template))
 

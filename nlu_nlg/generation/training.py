@@ -63,13 +63,16 @@ def _short(pair: Pair) -> bool:
 
 
 def _samples(rows: Sequence[Row]) -> list[Sample]:
-    turns = ((row.text, merged(plan_turn(parse(row.mrl), scene_of(row)))) for row in rows)
-    samples = (sample_of(text, clause) for text, clause in turns if clause)
+    samples = []
+    for row in rows:
+        scene = scene_of(row)
+        clause = merged(plan_turn(parse(row.mrl), scene))
+        samples.append(sample_of(row.text, clause, scene.equipment) if clause else None)
     return [sample for sample in samples if sample and _short(sample.pair)]
 
 
 def _report_left_out(rows: int, kept: int, notify: Notify) -> None:
-    why = f"could not be matched to their MRL, or are longer than {MAX_TOKENS} words"
+    why = f"say things that cannot be matched to their MRL, or run past {MAX_TOKENS} words"
     if not kept:
         raise InputError(f"There is nothing to train on: all the sentences {why}.")
     if kept < rows:
