@@ -2,13 +2,17 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dialogue.cli.options import AsJson, Seed
 from dialogue.cli.studies import StudyPath
 from games.errors import InputError
+
+if TYPE_CHECKING:
+    from dialogue.collecting.sheets import Entry
+    from nlu_nlg.corpus import Row
 
 MOST_DIALOGUES = 1_000
 
@@ -29,6 +33,19 @@ def _own_file(folder: Path, by: str) -> Path:
     from dialogue.collecting.sheets import safe_stem
 
     return folder / f"{safe_stem(by)}.jsonl"
+
+
+def _gather(sources: list[str], replies: bool) -> tuple[list["Row"], list["Entry"]]:
+    """A study stands for the agent's turns in it, and with `replies` for those too."""
+    from dialogue.collecting.counts import gather
+    from dialogue.collecting.sheets import as_row
+    from dialogue.studies.records import Study
+
+    studies = [source for source in sources if Study.is_at(Path(source))]
+    rows, entries = gather(source for source in sources if source not in studies)
+    for log in (log for study in studies for log in Study.open(Path(study)).logs()):
+        rows += map(as_row, [*log.questions(), *(log.replies() if replies else ())])
+    return rows, entries
 
 
 def translate(
@@ -68,19 +85,14 @@ def rate(
     out: Out = None,
 ) -> None:
     """Rate English for correctness and naturalness, from 1 to 5. It is saved under ratings/."""
-    from dialogue.collecting.counts import gather
     from dialogue.collecting.pager import Pager
     from dialogue.collecting.rating import Rating, to_rate
-    from dialogue.collecting.sheets import as_row, checked_name, open_sheet
-    from dialogue.studies.records import Study
+    from dialogue.collecting.sheets import checked_name, open_sheet
     from dialogue.terminal import Terminal
     from nlu_nlg.corpus import is_our_mrl
 
     by, terminal = checked_name(by), Terminal()
-    studies = [source for source in sources if Study.is_at(Path(source))]
-    rows = gather(source for source in sources if source not in studies)[0]
-    for study in studies:
-        rows += [as_row(row) for log in Study.open(Path(study)).logs() for row in log.questions()]
+    rows, _ = _gather(sources, replies=False)
     if rows and not is_our_mrl(rows):
         raise InputError("Only a corpus in Tutee's own MRL can be rated.")
     if not (items := to_rate(rows, by)):
@@ -101,7 +113,7 @@ def label(
     ] = None,
 ) -> None:
     """Confirm or correct how a study's replies were read. It is saved under STUDY/labels/."""
-    from dialogue.collecting.labelling import Labelling
+    from dialogue.collecting.labelling import Labelling, certainty
     from dialogue.collecting.pager import Pager
     from dialogue.collecting.sheets import checked_name, open_sheet
     from dialogue.studies.records import Study
@@ -111,7 +123,7 @@ def label(
     replies = [reply for log in opened.logs() for reply in log.replies()]
     if not replies:
         raise InputError(f"The NLU has read no reply in {opened.folder} yet.")
-    replies.sort(key=lambda reply: reply["confidence"] * reply["detail"])
+    replies.sort(key=certainty)
     is_offline = all(one.nlu == "embedded" for one in opened.protocol.conditions)
     task = Labelling(nlu or ("embedded" if is_offline else "default"), terminal)
     with open_sheet(out or _own_file(opened.labels, by), "label") as sheet:
@@ -121,12 +133,20 @@ def label(
 def merge(
     sources: Annotated[list[Path], typer.Argument(help="Files of one kind, or folders of them.")],
     out: Annotated[Path, typer.Option(help="The .jsonl file. If it exists, it is added to.")],
+    ratings: Annotated[
+        Path | None, typer.Option(help="Leave out the English that these ratings fail.")
+    ] = None,
+    least: Annotated[
+        float, typer.Option(min=1, max=5, help="The lowest mean correctness that passes.")
+    ] = 4,
 ) -> None:
     """Join several people's translations, ratings or labels."""
     from dialogue.collecting import sheets
+    from dialogue.collecting.rating import passes
     from dialogue.terminal import Terminal
 
-    sheet = sheets.merge(sources, out)
+    keep = passes(sheets.read_sheet(ratings, "rating") if ratings else (), least)
+    sheet = sheets.merge(sources, out, keep)
     people = len({by for _, by in sheet.entries})
     Terminal().say(
         f"{out} holds {len(sheet.entries):,} {sheet.kind}{'s' * (len(sheet.entries) != 1)} "
@@ -135,13 +155,15 @@ def merge(
 
 
 def stats(
-    sources: Annotated[list[str], typer.Argument(help="Translations, ratings or any corpus.")],
+    sources: Annotated[
+        list[str], typer.Argument(help="Translations, ratings, a study or any corpus.")
+    ],
     as_json: AsJson = False,
 ) -> None:
     """Count dialogues, exchanges, tokens and types; give mean ratings and raters' agreement."""
-    from dialogue.collecting.counts import corpus_counts, gather
+    from dialogue.collecting.counts import corpus_counts
     from dialogue.terminal import Terminal
 
     terminal = Terminal()
-    for table in corpus_counts(*gather(sources)):
+    for table in corpus_counts(*_gather(sources, replies=True)):
         table.show(terminal, as_json)

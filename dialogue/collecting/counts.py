@@ -15,20 +15,25 @@ from nlu_nlg.corpus import Row, load_corpus
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
 
 
+def _is_entry(row: Row) -> bool:
+    return {"kind", "by"} <= row.fields.keys() and ".jsonl, line" in row.where
+
+
 def gather(sources: Iterable[str]) -> tuple[list[Row], list[Entry]]:
     """The rows of any corpora, and the entries among them. An entry given twice counts once."""
     rows = [row for source in sources for row in load_corpus(source)]
-    files = dict.fromkeys(row.where.rpartition(", line")[0] for row in rows if "by" in row.fields)
+    files = dict.fromkeys(row.where.rpartition(", line")[0] for row in rows if _is_entry(row))
     found = (entry for file in files for entry in read_entries(Path(file)))
     by_kind = grouped(found, lambda entry: entry.kind).items()
     entries = [e for kind, some in by_kind for e in Sheet(Path(), kind, some).entries.values()]
     written = {(e.id, e.author): as_row(e.model_dump()) for e in entries if e.kind != "rating"}
-    return [row for row in rows if "by" not in row.fields] + list(written.values()), entries
+    return [row for row in rows if not _is_entry(row)] + list(written.values()), entries
 
 
 def _dialogue(row: Row) -> tuple[str, ...]:
     """Two people's translations of one dialogue are two dialogues."""
-    return row.author, str(row.fields.get("seed")), str(row.fields["dialogue"])
+    who = row.fields.get("participant", row.author)
+    return str(who), str(row.fields.get("seed")), str(row.fields["dialogue"])
 
 
 def _counts(rows: Sequence[Row]) -> dict[str, int]:

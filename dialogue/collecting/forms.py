@@ -19,8 +19,8 @@ _VERBS = {"wins": "Win", "does not win": "NoWin", "loses": "Lose", "asks": "Ask"
 _CLOSINGS = {"yes": "Only()", "no": "", "": ""}
 _CELL = r"[a-z]\d{1,2}"
 _PATTERNS = (
-    "Name cells (a1 b1 b2), a line (a1-d1) or a pattern, with commas between alternatives:\n"
-    "row, column, diagonal, line, row 2, row top, column a, block, corners, centre, diamond,\n"
+    "Name cells (a1 b1 b2), a line (a1-d1) or a pattern, with commas between alternatives: "
+    "row, column, diagonal, line, row 2, row top, column a, block, corners, centre, diamond, "
     "plus, ell, tee, zigzag, this. You may add: anywhere, turned."
 )
 

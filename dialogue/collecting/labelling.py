@@ -36,12 +36,17 @@ _NUMBERED = {str(number): word for number, word in enumerate(_MENU, start=1)}
 _CHOICES = "  ".join(f"{n} {word}".replace(" ", "\xa0") for n, word in _NUMBERED.items())
 
 
+def certainty(reply: Item) -> float:
+    """The probability that the NLU gave to its whole reading: the act, and the rest."""
+    return float(reply["confidence"] * reply["detail"])
+
+
 class Labelling:
     """The task of `tutee corpus label`. The model `nlu` loads only if a paraphrase needs it."""
 
     instructions = (
-        "Say what each reply means, whether or not it is true. Press Enter if the reading is\n"
-        "right. If not, pick a number, type f to fill in a rule step by step, say it again in\n"
+        "Say what each reply means, whether or not it is true. Press Enter if the reading is "
+        "right. If not, pick a number, type f to fill in a rule step by step, say it again in "
         "plainer English, or type its MRL."
     )
 
@@ -51,14 +56,16 @@ class Labelling:
     def enter(self, item: Item, old: Entry | None, ask: Ask) -> dict[str, Any] | None:
         row, terminal = as_row(item), self.terminal
         views.show_context(row, terminal, with_reply=False)
-        terminal.say(f"{'Reply:':<10}{row.text}", "bold")
+        views.show_line("Reply:", row.text, terminal, "bold")
         meaning = parse(old.mrl if old else row.mrl)
         views.show_meaning("Yours:" if old else "Read as:", meaning, row, terminal)
-        terminal.say(f"{'':<10}The NLU's confidence was {item['confidence']:.0%}.", "dim")
+        views.show_line(
+            "", f"The NLU was {certainty(item):.0%} sure of its reading.", terminal, "dim"
+        )
         terminal.say(f"{_CHOICES}  f\xa0rule", "dim")
         while answer := ask("Enter if right, or what it means> "):
-            if word := _NUMBERED.get(answer, answer.lower() * (answer.lower() in _MENU)):
-                meaning = Meaning.of(_MENU[word])
+            if answer in _NUMBERED:
+                meaning = Meaning.of(_MENU[_NUMBERED[answer]])
                 views.show_meaning("Saved:", meaning, row, terminal)
                 break
             try:
@@ -69,6 +76,9 @@ class Labelling:
         return None if old and old.mrl == str(meaning) else {"mrl": str(meaning)}
 
     def _proposed(self, answer: str, row: Row, ask: Ask) -> Meaning | None:
+        # A word is shown before it is saved, since "yes" may have meant "that is right".
+        if answer.lower() in _MENU:
+            return Meaning.of(_MENU[answer.lower()])
         if answer.lower() == "f" and row.equipment:
             return forms.fill_in(row.equipment, ask, self.terminal)
         if answer.isdigit():

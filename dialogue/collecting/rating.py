@@ -1,10 +1,12 @@
 """Takes five-point ratings of how correct and how natural some English is."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from statistics import fmean
 from typing import Any
 
 from dialogue.collecting import views
 from dialogue.collecting.pager import Ask, Item
+from dialogue.collecting.results import grouped
 from dialogue.collecting.sheets import SCALES, Entry, as_row, digest
 from dialogue.terminal import Terminal
 from nlu_nlg.corpus import Row
@@ -32,11 +34,18 @@ def to_rate(rows: Iterable[Row], by: str) -> list[Item]:
     return [{"id": name, **item} for name, item in items.items()]
 
 
+def passes(ratings: Iterable[Entry], least: float) -> Callable[[Entry], bool]:
+    """A test that fails English whose mean correctness is under `least`. Unrated English passes."""
+    by_item = grouped(ratings, lambda rating: rating.id).items()
+    failed = {item for item, some in by_item if fmean(r.correctness or 0 for r in some) < least}
+    return lambda entry: rated_id(as_row(entry.model_dump())) not in failed
+
+
 class Rating:
     """The task of `tutee corpus rate`. It does not show who wrote what."""
 
     instructions = (
-        "Rate the English from 1 (worst) to 5 (best). Correctness: it says the meaning, all of it\n"
+        "Rate the English from 1 (worst) to 5 (best). Correctness: it says the meaning, all of it "
         "and nothing else. Naturalness: a person would put it that way."
     )
 
@@ -47,7 +56,7 @@ class Rating:
         row = as_row(item)
         views.show_context(row, self.terminal)
         views.show_meaning("Meaning:", parse(row.mrl), row, self.terminal)
-        self.terminal.say(f"{'English:':<10}{row.text}", "bold")
+        views.show_line("English:", row.text, self.terminal, "bold")
         before = {scale: getattr(old, scale, None) for scale in SCALES}
         given = {scale: self._point(scale, before[scale], ask) for scale in SCALES}
         return None if given == before else given

@@ -91,7 +91,7 @@ class Results:
         if self.rows:
             table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
             for column, value in self.rows[0].items():
-                heading = column.replace("_", " ").capitalize().replace("Sd", "SD")
+                heading = column.capitalize().replace("Sd", "SD").replace("_", "\n")
                 is_text = isinstance(value, str)
                 table.add_column(heading, justify="left" if is_text else "right", overflow="fold")
             for row in self.rows:

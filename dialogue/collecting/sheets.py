@@ -1,7 +1,7 @@
 """A sheet: one person's or several people's entries, as JSON lines that training reads as is."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -129,7 +129,7 @@ class Sheet:
 
     def add(self, entry: Entry) -> None:
         if entry.kind != self.kind:
-            raise InputError(f"{self.path} cannot hold both {self.kind}s and {entry.kind}s.")
+            raise InputError(f"{self.path} is for {self.kind}s, and cannot hold {entry.kind}s.")
         if old := self.get(entry.id, entry.by):
             old, entry = sorted((old, entry), key=lambda one: one.time)
             versions = {digest(one): one for one in [*old.versions(), *entry.versions()]}
@@ -159,13 +159,21 @@ def open_sheet(path: Path, kind: Kind) -> Iterator[Sheet]:
         yield Sheet(path, kind, read_entries(path) if path.exists() else ())
 
 
-def merge(sources: Iterable[Path], out: Path) -> Sheet:
-    """Add the entries of several sheets to the one in `out`."""
+def read_sheet(path: Path, kind: Kind) -> list[Entry]:
+    """Each person's latest entries in a file or a folder."""
+    return list(Sheet(path, kind, read_entries(path)).entries.values())
+
+
+def merge(
+    sources: Iterable[Path], out: Path, keep: Callable[[Entry], bool] = lambda entry: True
+) -> Sheet:
+    """Add the entries of several sheets to the one in `out`, which loses none of its own."""
     entries = [entry for source in sources for entry in read_entries(source)]
     if not entries:
         raise InputError("There are no entries to merge.")
     with open_sheet(out, entries[0].kind) as sheet:
-        for entry in entries:
+        joined = Sheet(out, entries[0].kind, entries)
+        for entry in filter(keep, joined.entries.values()):
             sheet.add(entry)
         sheet.save()
     return sheet

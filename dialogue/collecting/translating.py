@@ -45,7 +45,7 @@ class Translating:
     """The task of `tutee corpus translate`."""
 
     instructions = (
-        "Say each meaning in your own everyday English, as you would type it in a chat. Keep all\n"
+        "Say each meaning in your own everyday English, as you would type it in a chat. Keep all "
         "that it says and add nothing. Cells are named as in chess, with a1 at the bottom left."
     )
 
@@ -59,7 +59,8 @@ class Translating:
         views.show_context(row, terminal)
         views.show_meaning("Meaning:", parse(row.mrl), row, terminal)
         if old:
-            terminal.say(f"{'Yours:':<10}{old.say}\nPress Enter to keep it.")
+            views.show_line("Yours:", old.say, terminal)
+            terminal.say("Press Enter to keep it.", "dim")
         while not (text := ask(f"as the {item['speaker']}> ")):
             if old:
                 return None

@@ -3,10 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from rich.table import Column, Table
+from rich.text import Text
+
 from dialogue.evidence import Demonstration, Question
 from dialogue.questions import agreement
 from dialogue.screen import show_panel
-from dialogue.terminal import Terminal
+from dialogue.terminal import Terminal, harmless
 from dialogue.turns import Figure, Panel, question_figures
 from games.equipment import Equipment
 from games.errors import InputError
@@ -20,6 +23,7 @@ from nlu_nlg.mrl.grounding import Context, select
 from nlu_nlg.protocols import Scene
 
 _MOST_BOARDS = 4
+_TITLE_WIDTH = 10
 
 
 def is_agents(row: Row) -> bool:
@@ -34,9 +38,16 @@ def gloss(meaning: Meaning, row: Row) -> str:
     return f"Hello, go ahead. {gloss(rest, row)}".strip()
 
 
+def show_line(title: str, text: str, terminal: Terminal, style: str = "") -> None:
+    """Text that wraps clear of the title on its left."""
+    grid = Table.grid(Column(width=_TITLE_WIDTH), Column(overflow="fold"))
+    grid.add_row(title, Text(harmless(text), style))
+    terminal.show(grid)
+
+
 def show_meaning(title: str, meaning: Meaning, row: Row, terminal: Terminal) -> None:
-    terminal.say(f"{title:<10}{gloss(meaning, row)}", "bold")
-    terminal.say(f"{'':<10}{meaning}", "dim")
+    show_line(title, gloss(meaning, row), terminal, "bold")
+    show_line("", str(meaning), terminal, "dim")
 
 
 def show_context(row: Row, terminal: Terminal, with_reply: bool = True) -> None:
@@ -49,7 +60,7 @@ def show_context(row: Row, terminal: Terminal, with_reply: bool = True) -> None:
             figures += _named(meaning, scene, equipment)
         show_panel(Panel(figures or [Figure()]), equipment, terminal)
     if row.question:
-        terminal.say(f"{'Teacher:' if is_agents(row) else 'Agent:':<10}{row.question}")
+        show_line("Teacher:" if is_agents(row) else "Agent:", row.question, terminal)
 
 
 def _asked_about(asked: Meaning, scene: Scene, equipment: Equipment) -> list[Figure]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from dialogue.agents import load_reasoner
 from dialogue.collecting.results import grouped
-from dialogue.collecting.sheets import Sheet, read_entries
+from dialogue.collecting.sheets import read_sheet
 from dialogue.experiments.trials import _by_direction
 from dialogue.notebook import Notebook, is_follow_up
 from dialogue.scoring import accuracy
@@ -50,8 +50,7 @@ class Observations:
 
 def agreed_labels(path: Path) -> dict[str, str]:
     """Each reply's commonest label, or among equals the latest."""
-    entries = Sheet(path, "label", read_entries(path)).entries.values()
-    latest_first = sorted(entries, key=lambda entry: entry.time, reverse=True)
+    latest_first = sorted(read_sheet(path, "label"), key=lambda entry: entry.time, reverse=True)
     return {
         reply: Counter(entry.mrl for entry in some).most_common(1)[0][0]
         for reply, some in grouped(latest_first, lambda entry: entry.id).items()

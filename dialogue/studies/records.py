@@ -144,7 +144,8 @@ class Log:
         """A corpus row for each of the agent's turns that had a reply."""
         for one in self.every(Exchange):
             row = {"author": "NLG", "speaker": "agent", "say": one.question, "mrl": one.asked}
-            yield row | one.scene
+            place = {"participant": self.participant, "dialogue": one.dialogue, "turn": one.turn}
+            yield row | place | one.scene
 
 
 @dataclass(frozen=True)

@@ -32,11 +32,11 @@ def _knowledge(seen: Observations) -> Results:
 def _dialogues(seen: Observations) -> Results:
     rows = [
         {"condition": name, "count": len(some)}
-        | spread([one["turns"] for one in some])
+        | {f"{key}_turns": x for key, x in spread([one["turns"] for one in some]).items()}
         | {measure: share(one[measure] for one in some) for measure in ("precision", "f1", "exact")}
         for name, some in _by_condition(seen, seen.dialogues)
     ]
-    return Results("dialogues", "Finished dialogues: their turns, and the rules learned", rows)
+    return Results("dialogues", "Finished dialogues: their length, and the rules learned", rows)
 
 
 def _understanding(seen: Observations) -> Results:
