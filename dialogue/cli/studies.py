@@ -65,9 +65,9 @@ def report(
     with terminal.busy("Measuring"):
         seen = observe(opened, labels)
     tables, folder = summaries(seen), out or opened.folder / "report"
-    for table in tables:
-        table.show(terminal, as_json)
     for table in (*tables, *details(seen)):
         table.write_csv(folder)
     write_plots(seen, tables, folder)
+    for table in tables:
+        table.show(terminal, as_json)
     terminal.notice(f"The CSV files and plots are in {folder}.")

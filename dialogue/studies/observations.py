@@ -9,7 +9,7 @@ from typing import Any
 from dialogue.agents import load_reasoner
 from dialogue.collecting.results import grouped
 from dialogue.collecting.sheets import read_sheet
-from dialogue.experiments.trials import _by_direction
+from dialogue.experiments.trials import by_direction
 from dialogue.notebook import Notebook, is_follow_up
 from dialogue.scoring import accuracy
 from dialogue.studies import records
@@ -88,7 +88,7 @@ def _observe(log: Log, labels: Mapping[str, str], seen: Observations) -> None:
         length = {"turns": len(some), "seconds": sum(one.seconds for one in some)}
         score = accuracy(learned, truth)
         seen.dialogues.append(where | length | score._asdict())
-        known = _by_direction(learned, truth) | {"all": score.recall}
+        known = by_direction(learned, truth) | {"all": score.recall}
         seen.knowledge += (where | {"win_type": kind, "known": x} for kind, x in known.items())
     moves = Counter(moved.game for moved in log.every(records.Moved))
     for played in log.every(records.Played):

@@ -40,7 +40,7 @@ class _Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    game: str = "quarto"
+    game: str = ""
     agent: str = "default"
     policy: str | None = None
     nlu: str = "default"
@@ -190,6 +190,8 @@ def _condition(settings: _Named, folder: Path) -> Condition:
     if settings.agent not in AGENTS:
         hint = nearest(settings.agent, AGENTS) or f" Choose {', '.join(AGENTS)}."
         raise InputError(f"Unknown agent {quoted(settings.agent)}.{hint}")
+    if not settings.game.strip():
+        raise InputError('Name the game to teach, as in game = "quarto".')
     truth = _rulebook(settings.game, folder)
     known = _rulebook(settings.knows, folder) if settings.knows else None
     if not truth.wins:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from dialogue.collecting.results import Results, Share, grouped, share, spread
 from dialogue.studies.observations import Observations, Row
+from nlu_nlg.mrl import Signal, parse
 
 POINTS = range(1, 6)
 _BANDS = {"under 50%": 0.5, "50% to 80%": 0.8, "80% to 95%": 0.95, "95% and up": 2.0}
@@ -68,6 +69,11 @@ def _informativeness(seen: Observations) -> Results:
             "answers": len(some),
             "mean": share(turn["informativeness"] for turn in some),
             "fully_informative": share(turn["informativeness"] == 1 for turn in some),
+            "without_demonstrations": share(
+                turn["informativeness"]
+                for turn in some
+                if Signal.NEW_WIN not in parse(turn["asked"])
+            ),
         }
         for name, some in groups
     ]

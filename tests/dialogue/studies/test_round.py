@@ -13,7 +13,7 @@ def test_a_misread_reply_is_read_correctly_after_study_label_and_retrain(
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
 
     def sit(study, nlu):
-        Path(f"{study}.toml").write_text(f'nlu = "{nlu}"\ndialogues = 1\n')
+        Path(f"{study}.toml").write_text(f'game = "quarto"\nnlu = "{nlu}"\ndialogues = 1\n')
         tutee("study", "run", f"{study}.toml", "p1", typed=TYPED)
         assert events("ended", study=study)
         return {turn["say"]: turn for turn in events("exchange", study=study)}

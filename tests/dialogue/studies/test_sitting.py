@@ -114,6 +114,17 @@ def test_nothing_recorded_is_overwritten(tutee, protocol):
     assert files_in("pilot") == before
 
 
+def test_a_model_that_changed_in_mid_study_is_refused(tutee, protocol, monkeypatch):
+    monkeypatch.setattr(language, "find_nlu", lambda spec: object())
+    Path("tuned").mkdir()
+    Path("tuned/model.safetensors").write_text("first")
+    protocol(nlu="tuned")
+    tutee(*RUN)
+    Path("tuned/model.safetensors").write_text("retrained")
+    with pytest.raises(InputError, match=r"other settings \(weights\)"):
+        tutee(*RUN)
+
+
 def test_one_participant_cannot_sit_twice_at_once(tutee, protocol):
     protocol()
     tutee(*RUN)
@@ -179,6 +190,7 @@ def test_the_example_protocol_reads_the_same_however_it_was_saved(tutee):
         ('game = "quatro"', "Did you mean 'quarto'"),
         ('level = "medum"', "Did you mean 'medium'"),
         ('nlu = "models/gone"', "no NLU called"),
+        ('game = ""', "Name the game"),
         ("games = -1", "'games'"),
         ("dialogues = 0", "With no dialogues"),
         ('knows = "gobblet"', "different equipment"),
@@ -188,7 +200,7 @@ def test_the_example_protocol_reads_the_same_however_it_was_saved(tutee):
     ],
 )
 def test_a_bad_protocol_is_refused_with_its_cause(tutee, text, message):
-    Path("pilot.toml").write_text(text)
+    Path("pilot.toml").write_text(text if text.startswith("game ") else f'game = "quarto"\n{text}')
     with pytest.raises(InputError, match=message):
         tutee(*RUN)
     assert not Path("pilot").exists()
