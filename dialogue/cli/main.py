@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dialogue.cli import collecting, lessons, play, studies, understanding
+from dialogue.cli import collecting, lessons, play, policies, studies, understanding
 from games.errors import InputError
 
 BAD_INPUT = 2
@@ -41,8 +41,11 @@ app.command()(play.analyse)
 app.command()(lessons.simulate)
 app.command()(lessons.replay)
 app.command()(understanding.understand)
+app.command()(policies.compare)
+app.command()(policies.reproduce)
 
 train = _group("Train a dialogue policy, an NLU or an NLG.", no_args_is_help=True)
+train.command("policy")(policies.train_policy)
 train.command("nlu")(understanding.train_nlu)
 app.add_typer(train, name="train")
 

@@ -31,12 +31,12 @@ MOVES, TURNS, OTHER_PLAYER = "Req(ShiftBoard)", "Req(Rotate)", "RequestOth()"
 KINDS = (SHIFT, PROPERTY, CHANGE, MOVES, TURNS, OTHER_PLAYER)
 
 _QUANTITY, _TRANSLATE = Confirm(Reason(QUANTITY)), Request(Translate())
-_LOG_SCALE = 5
+LOG_SCALE = 5
 
 
 def features(strategic_value: float, paths: float) -> tuple[float, float]:
     """What a question would add to the tree if all that it asks about won."""
-    return log1p(strategic_value + paths) / _LOG_SCALE, log1p(paths) / _LOG_SCALE
+    return log1p(strategic_value + paths) / LOG_SCALE, log1p(paths) / LOG_SCALE
 
 
 @lru_cache(1 << 12)

@@ -15,7 +15,7 @@ from games.rulebook import Rulebook
 
 
 class Step(NamedTuple):
-    state: tuple[float, ...]
+    choices: Choices
     option: Option
     reward: float
 
@@ -53,15 +53,20 @@ class Episode:
         if option.scope == "finish":
             self.finished = True
             return 0.0
-        state = self.choices.state
+        choices = self.choices
         reward = self._ask(self.manager.prepared(option.question))
-        self.steps.append(Step(state, option, reward))
+        self.steps.append(Step(choices, option, reward))
         return reward
 
     def follow(self, policy: Policy, rng: np.random.Generator, turns: int) -> None:
         """Go on until the policy finishes, or `turns` questions have been asked in all."""
         while not self.finished and self.turns < turns:
             self.take(policy.choose(self.choices, rng))
+
+    def reopen(self) -> None:
+        """Take the lesson up again, by asking for another win."""
+        self.finished = False
+        self._ask(OPENING)
 
     def _ask(self, question: Question) -> float:
         manager = self.manager

@@ -9,6 +9,7 @@ from dialogue.belief import reasoner as belief
 from dialogue.paper import actions
 from dialogue.paper import reasoner as paper
 from dialogue.policies import rewards
+from dialogue.policies.outlooks import BeliefOutlook, Outlook, PaperOutlook
 from dialogue.policies.rewards import Reward
 from dialogue.protocols import ReasonerFactory
 from games.errors import InputError
@@ -24,12 +25,13 @@ class Recipe:
         state, option: The names of the features, each with the kernel's length scale.
         kinds: The local policy's actions.
         reward, training_reward: The one that is reported, and the one that is learned from.
-        state_signal, turn_signal: The prior deviation of a state's value, and of an advantage.
+        signals: The prior deviations of a state's value, of what a turn adds to that, and of what
+            its scope or kind adds again.
+        smoothness: How many times longer the length scales are for the last two.
         trace: The λ of its λ-returns.
         exploration: Scales the posterior's deviation when values are drawn.
         memory: After this many dialogues, a return's weight has fallen by a factor of e.
         cutoff: Training cuts a dialogue off after this many turns.
-        dialogues: How many it trains on, unless told otherwise.
     """
 
     reasoner: ReasonerFactory
@@ -38,19 +40,16 @@ class Recipe:
     kinds: tuple[str, ...]
     reward: Callable[[Rulebook], Reward]
     training_reward: Callable[[Rulebook], Reward]
-    state_signal: float
-    turn_signal: float
+    turn_cost: float
+    outlook: Outlook
+    signals: tuple[float, float, float]
+    smoothness: float
     noise: float
     discount: float
     trace: float
     exploration: float
     memory: int
     cutoff: int
-    dialogues: int = 10_000
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return (*self.state, *self.option)
 
 
 _DEFAULT = Recipe(
@@ -60,14 +59,16 @@ _DEFAULT = Recipe(
     kinds=(asking.SHIFT, asking.PROPERTY, asking.CHANGE, asking.LIST, asking.ORIENTATIONS),
     reward=rewards.KnowledgeReward,
     training_reward=rewards.ExpectedKnowledgeReward,
-    state_signal=0.3,
-    turn_signal=0.04,
+    turn_cost=rewards.TURN_COST,
+    outlook=BeliefOutlook(),
+    signals=(0.3, 0.02, 0.008),
+    smoothness=1.5,
     noise=0.08,
     discount=1.0,
     trace=0.5,
-    exploration=1.0,
+    exploration=2.0,
     memory=3000,
-    cutoff=24,
+    cutoff=20,
 )
 RECIPES = {
     "default": _DEFAULT,
@@ -78,8 +79,10 @@ RECIPES = {
         kinds=actions.KINDS,
         reward=rewards.StrategicReward,
         training_reward=rewards.StrategicReward,
-        state_signal=50.0,
-        turn_signal=10.0,
+        turn_cost=rewards.PAPER_TURN_COST,
+        outlook=PaperOutlook(),
+        signals=(50.0, 5.0, 2.0),
+        smoothness=1.5,
         noise=10.0,
         discount=0.95,
         trace=0.6,

@@ -97,7 +97,7 @@ class GPSarsa:
         actions: ArrayLike,
         points: ArrayLike,
         rewards: Sequence[float],
-        following: tuple[int, Sequence[float]] | None = None,
+        following: tuple[int, ArrayLike] | None = None,
     ) -> None:
         """Learn from one episode.
 
@@ -107,9 +107,14 @@ class GPSarsa:
             following: If the episode was cut off and did not end, the action and the point that
                 would have come next. Their posterior mean stands in for the rewards not seen.
         """
+        beyond = (
+            float(self.mean([following[0]], np.atleast_2d(following[1]))[0]) if following else 0.0
+        )
+        self.observe(actions, points, discounted_returns(rewards, self.settings.discount, beyond))
+
+    def observe(self, actions: ArrayLike, points: ArrayLike, returns: Floats) -> None:
+        """The same, for an episode whose (n,) returns are already worked out."""
         settings = self.settings
-        beyond = float(self.mean([following[0]], [following[1]])[0]) if following else 0.0
-        returns = discounted_returns(rewards, settings.discount, beyond)
         numbers, scaled = self._inputs(actions, points, lowest=NO_ACTION)
         if len(returns) != len(numbers) or not np.isfinite(returns.sum() + scaled.sum()):
             raise ValueError("each step needs a finite point and a finite reward")

@@ -1,0 +1,27 @@
+"""Records which versions and which weights gave a result."""
+
+import hashlib
+import platform
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+
+from nlu_nlg.corpus import shipped
+
+_LIBRARIES = ("tutee", "numpy", "numba", "torch", "transformers")
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+
+
+def digest(paths: Iterable[Path]) -> str:
+    """A short SHA-256 of the weights in some folders."""
+    hashed = hashlib.sha256()
+    for path in sorted(file for folder in paths for file in folder.glob("*.safetensors")):
+        hashed.update(path.read_bytes())
+    return hashed.hexdigest()[:16]
+
+
+def shipped_policies(agent: str) -> str:
+    return digest(shipped("policies").glob(f"{agent}*"))
