@@ -129,7 +129,7 @@ class Sheet:
 
     def add(self, entry: Entry) -> None:
         if entry.kind != self.kind:
-            raise InputError(f"{self.path} is for {self.kind}s, and cannot hold {entry.kind}s.")
+            raise InputError(f"{self.path} must hold only {self.kind}s, not {entry.kind}s.")
         if old := self.get(entry.id, entry.by):
             old, entry = sorted((old, entry), key=lambda one: one.time)
             versions = {digest(one): one for one in [*old.versions(), *entry.versions()]}

@@ -123,7 +123,7 @@ def test_a_file_that_is_not_ours_is_left_alone(tutee, translate):
         '{"say": "yes", "mrl": "Affirm()"}': "line 1: not a translation",
         whole + whole[:40]: "line 2: not valid JSON",
         whole.replace('"version": 1', '"version": 3'): "version 3, .* version 1",
-        whole.replace('"translation"', '"label"'): "for translations, and cannot hold labels",
+        whole.replace('"translation"', '"label"'): "only translations, not labels",
         whole.replace("Start()", "Strat()"): "line 1: .* is not MRL",
     }.items():
         ANN.write_text(text)
