@@ -1,12 +1,14 @@
-"""Puts together what a teacher says in two goes."""
+"""Works out what a teacher left unsaid from what they said before."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from games.rulebook import Rulebook
+from dialogue.evidence import Board
+from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal, places
 from nlu_nlg.mrl.acts import Act, Ambiguous, Claim
 from nlu_nlg.mrl.descriptions import LINE_KINDS, Description, Place
-from nlu_nlg.mrl.grounding import THIS
+from nlu_nlg.mrl.grounding import THIS, stated_rulebook
 from nlu_nlg.summary.claims import claims_for
 
 _LIKELIER_SENSE = {"square": Place("block"), "row": Place("line")}
@@ -35,7 +37,7 @@ def completed(partial: Meaning, answer: Meaning) -> Meaning:
         if isinstance(act, Claim) and act.verb in ("Win", "Lose"):
             about = act.about
             is_rule = any(map(places.is_general, about.patterns))
-            if says_where and not is_rule:
+            if (says_where and not is_rule) or about.patterns in ((), (THIS,)):
                 about = replace(about, patterns=given.patterns, pieces=given.pieces)
             elif says_where:
                 acts.append(Claim("Win", given))
@@ -47,7 +49,85 @@ def completed(partial: Meaning, answer: Meaning) -> Meaning:
             )
             act = Claim(act.verb, about)
         acts.append(act)
+    first = next(i for i, act in enumerate(answer.acts) if isinstance(act, Claim))
+    return Meaning((*acts, *answer.acts[first + 1 :]))
+
+
+def _is_bare_length(about: Description) -> bool:
+    return bool(about.lengths) and set(about.patterns) <= {Place("line"), THIS}
+
+
+def _is_bare_property(about: Description) -> bool:
+    return bool(about.same) and about == Description(same=about.same)
+
+
+def in_context(
+    meaning: Meaning, known: Rulebook, earlier: Sequence[Meaning], corrects: bool
+) -> Meaning:
+    """The meaning with the rules so far worked in.
+
+    Args:
+        earlier: What the lesson has learned from.
+        corrects: It says that the agent's rules are wrong. Then "five" takes the place of four,
+            and rules that add nothing are meant to be the only ones.
+    """
+    equipment, grid = known.equipment, known.equipment.grid
+    wins = [win for win in known.wins if win.outcome == "win"]
+    lines = {(kind, w.cells.bit_count()) for w in wins if (kind := places.line_kind(grid, w.cells))}
+    said = [c.about for one in earlier for c in one.every(Claim) if c.verb in ("Win", "Show")]
+    claims = meaning.every(Claim)
+    names_a_property = any(c.about.same or c.about.alike or c.about.only for c in claims)
+    acts: list[Act] = []
+    for act in meaning.acts:
+        if isinstance(act, Claim) and act.verb in ("Win", "Lose") and not names_a_property:
+            act = Claim(act.verb, _with_known_sharing(act, wins, said, len(equipment.properties)))
+        if not (
+            isinstance(act, Claim) and act.verb == "Win" and _is_bare_length(act.about) and lines
+        ):
+            acts.append(act)
+            continue
+        directions = tuple(Place(kind) for kind, _ in sorted(lines))
+        acts.append(Claim("Win", replace(act.about, patterns=directions)))
+        others = tuple({length for _, length in lines} - set(act.about.lengths))
+        if others and corrects:
+            acts.append(Claim("NoWin", Description(lengths=others)))
+    stated = [claim.about for claim in claims if claim.verb == "Win"]
+    if stated and len(stated) == len(claims) and Signal.ONLY not in meaning:
+        bare = all(map(_is_bare_property, stated))
+        is_first = not any(a.same or a.alike or a.only or a.pieces for a in said)
+        is_first &= Signal.AFFIRM not in meaning
+        if (bare and is_first) or (corrects and _adds_nothing(stated, wins, bare, known)):
+            acts.append(Signal.ONLY)
     return Meaning(tuple(acts))
+
+
+def _with_known_sharing(
+    claim: Claim, wins: list[Win], said: list[Description], properties: int
+) -> Description:
+    """The reasoner finds a new win's properties, but not its values, nor those of a loss."""
+    about = claim.about
+    if about.pieces:
+        return about
+    if wins and claim.verb == "Win" and all(win.value for win in wins):
+        return replace(about, only=tuple(win.value for win in wins if win.value))
+    if wins and claim.verb == "Lose" and properties > 1:
+        return replace(about, same=tuple(win.shared for win in wins))
+    if not wins:
+        return replace(about, same=tuple(p for a in said if _is_bare_property(a) for p in a.same))
+    return about
+
+
+def _adds_nothing(stated: list[Description], wins: list[Win], bare: bool, known: Rulebook) -> bool:
+    if bare:
+        return {name for about in stated for name in about.same} < {win.shared for win in wins}
+    is_whole = all(
+        about.lengths and not _is_bare_length(about) and all(map(places.is_general, about.patterns))
+        for about in stated
+    )
+    if not is_whole:
+        return False
+    told = stated_rulebook(Meaning(tuple(Claim("Win", a) for a in stated)), known.equipment).wins
+    return all(Board(win.cells, frozenset([win.shared])).wins_by(wins) for win in told)
 
 
 def variant(base: Rulebook, changes: Meaning) -> tuple[Meaning, Meaning | None]:

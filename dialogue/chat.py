@@ -184,7 +184,7 @@ def open_chat(
             "nlg": parts.nlg,
             "last_game": partial(library.last_game, besides=path),
         }
-        if path.exists() and path.stat().st_size:
+        if library.holds_a_lesson(path):
             lesson = Lesson.open(path, **options)
             _check_matches(lesson, path, equipment, parts.agent)
         else:

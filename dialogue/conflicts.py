@@ -28,6 +28,8 @@ def _is_closing(fact: Fact) -> bool:
 
 
 def _clashing(said: Fact, denial: Fact, equipment: Equipment, said_first: bool) -> list[Board]:
+    if isinstance(said, Told) and not said.firm and not said_first:
+        return []
     boards = [board for board in winning_boards(said, equipment) if board.shared]
     denied = [board for board in boards if _denies(denial, board)]
     # An exception to an earlier general rule refines it.

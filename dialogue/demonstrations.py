@@ -17,11 +17,7 @@ def _pieces(about: Description, cells: int, equipment: Equipment) -> dict[int, d
         known = {property_of(value, equipment): value for value in values}
         # "All tall or all short" names a property, and no value of it.
         named = Counter(property_of(value, equipment) for value in set(values))
-        return {
-            name: value
-            for name, value in known.items()
-            if named[name] == 1 and value in equipment.properties[name]
-        }
+        return {name: value for name, value in known.items() if named[name] == 1}
 
     common = described(about.alike + about.only)
     pieces = {cell: dict(common) for cell in cells_of(cells)}

@@ -140,14 +140,15 @@ class Loses:
 
 
 @dataclass(frozen=True)
-class Barred:
-    """This value does not count here. The manager keeps such facts too."""
+class Valued:
+    """Whether one value counts here. The manager keeps such facts too."""
 
     selection: Selection
     value: str
+    counts: bool
 
 
-Fact = Shown | Judged | Listed | Told | Reviewed | Exhausted | Answered | Loses | Barred
+Fact = Shown | Judged | Listed | Told | Reviewed | Exhausted | Answered | Loses | Valued
 
 
 @dataclass(frozen=True)

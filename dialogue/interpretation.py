@@ -6,14 +6,25 @@ from dataclasses import dataclass, replace
 from dialogue import evidence
 from dialogue.demonstrations import demonstration
 from dialogue.evidence import Board, Fact, Listed, Question, Reviewed, Shown, Told
+from dialogue.provisos import Provisos
 from dialogue.questions import board_asked, candidates, subject
 from games.equipment import Equipment
+from games.errors import InputError
 from games.rulebook import Win
 from nlu_nlg.mrl import Meaning, Signal, places
 from nlu_nlg.mrl.acts import Claim, Confirm, Inform, ReadBack, Request
 from nlu_nlg.mrl.descriptions import LINE_KINDS
 from nlu_nlg.mrl.geometry import moved, rotated
-from nlu_nlg.mrl.grounding import THIS, Context, Incomplete, Selection, Statement, ground, select
+from nlu_nlg.mrl.grounding import (
+    THIS,
+    Context,
+    Incomplete,
+    Selection,
+    Statement,
+    ground,
+    in_its_terms,
+    select,
+)
 from nlu_nlg.mrl.topics import Orientation, Rotate
 
 
@@ -32,6 +43,7 @@ class Situation:
     taught: Sequence[Board] = ()
     demonstrations: int = 0
     this: int | None = None
+    provisos: Provisos | None = None
 
     def context(self) -> Context:
         grid, question = self.equipment.grid, self.question
@@ -42,6 +54,10 @@ class Situation:
         # A board that the agent made up, such as one with a piece removed, sets no length.
         line = next((b.cells for b in reversed(self.taught) if places.line_kind(grid, b.cells)), 0)
         return Context(self.equipment, this, line.bit_count() or None)
+
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.taught or (self.provisos and self.provisos.losses))
 
     @property
     def wants_a_win(self) -> bool:
@@ -56,6 +72,7 @@ class Situation:
 def interpret(meaning: Meaning, situation: Situation) -> tuple[Fact, ...]:
     """The facts in a reply. Raises an `InputError` if it cannot be put on the board."""
     question, claims = situation.question, [c for c in meaning.every(Claim) if c.verb != "Ask"]
+    claims = in_its_terms(claims, situation.equipment)
     facts: list[Fact] = []
     claims = _take_demonstrations(claims, situation, facts)
     statement = Statement()
@@ -65,7 +82,11 @@ def interpret(meaning: Meaning, situation: Situation) -> tuple[Fact, ...]:
             is_line = places.line_kind(situation.equipment.grid, shown[0])
             length = shown[0].bit_count() if is_line else context.length
             context = replace(context, this=shown[0], length=length)
+        elif Signal.NEGATE in meaning and _looks_back(claims, context, situation):
+            start = subject(question, situation.equipment) if question else None
+            context = replace(context, this=start.cells if start else situation.this)
         statement = ground(claims, context)
+        _refuse_single_cells(statement)
     told = statement.wins
     if question and isinstance(question.act, Request):
         told = _take_list(meaning, statement, situation, facts)
@@ -74,13 +95,32 @@ def interpret(meaning: Meaning, situation: Situation) -> tuple[Fact, ...]:
             facts.append(review)
     elif Signal.AFFIRM in meaning or Signal.NEGATE in meaning:
         facts += _yes_or_no(Signal.AFFIRM in meaning, bool(claims or facts), situation)
+    elif Signal.UNKNOWN in meaning and situation.wants_a_win and situation.has_rules:
+        facts += [evidence.Exhausted()] if question else []
     facts += _left_out(meaning, claims, statement, situation, facts)
     facts += (Told(one, True, firm=not one.vague) for one in told if one != Selection())
     facts += (Told(one, False) for one in statement.non_wins)
     if statement.losses:
         facts.append(evidence.Loses(statement.losses))
-    facts += (evidence.Barred(*ban) for ban in statement.barred)
+    if situation.provisos and situation.provisos.barred:
+        facts += (evidence.Valued(*one, counts=True) for one in statement.allowed)
+    facts += (evidence.Valued(*one, counts=False) for one in statement.barred)
     return tuple(facts)
+
+
+def _looks_back(claims: list[Claim], context: Context, situation: Situation) -> bool:
+    """Whether "this", said after a no, is the demonstration and not the board just refused."""
+    here = [claim for claim in claims if claim.about.patterns in ((), (THIS,))]
+    if not here or any(claim.verb != "Win" for claim in here) or not situation.this:
+        return False
+    lacks_a_piece = (context.this or 0).bit_count() < situation.this.bit_count()
+    return lacks_a_piece or not all(claim.about.same for claim in here)
+
+
+def _refuse_single_cells(statement: Statement) -> None:
+    for one in statement.wins:
+        if any(cells.bit_count() < 2 for cells in one.placements or ()):
+            raise InputError("A win needs at least two cells, so please name them all.")
 
 
 def _take_demonstrations(
@@ -131,7 +171,7 @@ def _yes_or_no(yes: bool, says_more: bool, situation: Situation) -> Iterator[Fac
     if question is None or question.act in (Signal.CORRECTION, Signal.WHERE):
         return
     if question.act is Signal.NEW_WIN:
-        if not yes and not says_more and situation.taught:
+        if not yes and not says_more and situation.has_rules:
             yield evidence.Exhausted()
     elif board := board_asked(question, situation.equipment):
         yield evidence.Judged(board, yes)
@@ -214,6 +254,10 @@ def _left_out(
         return [] if situation.is_narrow else [evidence.Exhausted()]
     stated = [claim.about for claim in claims if claim.verb == "Win"]
     general = any(a.anywhere or a.turned or any(map(places.is_general, a.patterns)) for a in stated)
+    # Several places with their property, or one with an exception, are rules and no example.
+    places_named = len({cells for one in patterns for cells in one.placements or ()})
+    lists_all = any(a.same for a in stated) and (places_named > 1 or bool(statement.non_wins))
+    general |= lists_all and not situation.taught
     complete = general and any(a.lengths for a in stated) and all(one.properties for one in kept)
     if situation.is_narrow and not complete:
         asks_for_list = question is not None and isinstance(question.act, Request)

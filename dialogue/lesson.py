@@ -14,7 +14,7 @@ from dialogue.manager import OPENING, Agent
 from dialogue.notebook import Notebook, is_follow_up
 from dialogue.rl.seeds import generator
 from dialogue.transcript import MAX_ENTRIES, Entry, LessonFile, read_lesson
-from dialogue.turns import Panel, Remark, Turn, question_figures
+from dialogue.turns import Echo, Panel, Remark, Turn, question_figures
 from games.equipment import Equipment, load_equipment
 from games.errors import InputError
 from games.files import nearest, quoted
@@ -172,7 +172,7 @@ class Lesson:
                 return self._again(str(error))
         if signal := phrases.COMMANDS.get(word.lower()):
             return self._respond(line, Reading(Meaning.of(signal), 1.0), 0.0)
-        hint = nearest(word, phrases.COMMANDS) or " Type /help for the list."
+        hint = nearest(word, [*phrases.COMMANDS, "show"]) or " Type /help for the list."
         return self._again(f"There is no command {quoted('/' + word)}.{hint}")
 
     def _again(self, *remarks: Remark) -> Turn:
@@ -205,9 +205,14 @@ class Lesson:
         manager = self.notebook.manager
         rng = generator(self.seed, "policy", len(manager.observations))
         question = manager.next_question(self.agent.policy, rng)
-        # With nothing to play by, only the teacher may give up.
-        gives_up = question.act is Signal.FINISH and not manager.conclusions()
-        return OPENING if gives_up and self._most_turns is None else question
+        if question.act is not Signal.FINISH or self.simulated:
+            return question
+        if not manager.conclusions():
+            return OPENING  # With nothing to play by, only the teacher may give up.
+        # The policy knows nothing of misheard words, so a person gets to check the rules.
+        reviews = (one for one in manager.reasoner.choices().options if one.scope == "review")
+        review = None if self.notebook.just_agreed else next(reviews, None)
+        return review.question if review else question
 
     def _speak(
         self,
@@ -220,9 +225,10 @@ class Lesson:
         meaning = spoken = self.notebook.meaning_of(question)
         if greeting:
             meaning = spoken = Meaning.of(Signal.START, *meaning.acts)
+        if isinstance(question.act, ReadBack) or question.act is Signal.FINISH:
+            # The summary says it all again.
+            remarks = [one for one in remarks if not isinstance(one, Echo)]
         if read_back := meaning.first(ReadBack):
-            # The read-back says it all again.
-            remarks = [one for one in remarks if not str(one).startswith("Got it. ")]
             remarks += accounts.rule_boards(read_back.claims, self.equipment)
             if accounts.is_long(read_back.claims, self.equipment):
                 spoken = Meaning.of(ReadBack(()))
@@ -236,7 +242,8 @@ class Lesson:
             remarks += accounts.closing(self.knowledge(), self.notebook.just_agreed)
         if ends and action != "leave":
             remarks, sentence = remarks + [sentence] * (not was_finished), phrases.OFFER
-        self.notebook.note(Entry(speaker="agent", text=sentence, mrl=str(meaning)))
+        before = " ".join(one for one in remarks if isinstance(one, str))
+        self.notebook.note(Entry(speaker="agent", remarks=before, text=sentence, mrl=str(meaning)))
         return Turn(meaning, sentence, tuple(remarks), action)
 
     def _in_english(self, meaning: Meaning, question: Question) -> str:

@@ -29,6 +29,11 @@ def lesson_path(name: str) -> Path:
     return lessons_folder() / f"{file_stem(name)}.json"
 
 
+def holds_a_lesson(path: Path | None) -> bool:
+    """An empty file is only a place for one."""
+    return bool(path and path.exists() and path.stat().st_size)
+
+
 def _lock_path(path: Path) -> Path:
     path = path.resolve()
     return path.with_name(f".{path.name}.lock")

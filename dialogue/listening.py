@@ -9,13 +9,14 @@ from dialogue.evidence import Listed, Observation, Shown
 from dialogue.notebook import Notebook, Step
 from dialogue.questions import board_asked
 from dialogue.transcript import Entry, Stance
-from dialogue.turns import Panel, Remark, demonstration_figure
+from dialogue.turns import Echo, Panel, Remark, demonstration_figure
 from games.equipment import Equipment
 from games.errors import InputError
 from games.files import quoted
 from games.rulebook import Rulebook
 from nlu_nlg.mrl import Meaning, Signal
 from nlu_nlg.mrl.acts import Act, Ambiguous, Claim, Clarify, Conflict, ReadBack, Unsupported
+from nlu_nlg.mrl.descriptions import Description
 from nlu_nlg.mrl.grounding import Incomplete
 from nlu_nlg.protocols import Reading
 from nlu_nlg.summary import wording
@@ -74,6 +75,9 @@ class Listener:
         reading = reading._replace(confidence=confidence)
         if ask_below is None:
             self._act_on(reading, careful=False)
+        elif held and held.follow_up is Signal.WHERE and text.isdecimal() and len(text) < 3:
+            length = Meaning.of(Claim("Win", Description(lengths=(int(text),))))
+            self._follow(held, Reading(length, 1.0), ask_below)
         elif held:
             self._follow(held, reading, ask_below)
         else:
@@ -85,8 +89,23 @@ class Listener:
         """Learn from something that answers no question, and say what was understood."""
         self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning))
         self._response, self._held = Response(), None
-        self._learn(meaning, 1.0, "overrules", aside=True)
+        if any(claim.verb != "Ask" for claim in meaning.every(Claim)):
+            self._learn(self._in_context(meaning, None), 1.0, "overrules", aside=True)
+        for act in meaning.acts:
+            self._serve(act, None)
         return self._response.remarks
+
+    def _in_context(self, meaning: Meaning, asked: Act | None) -> Meaning:
+        if not meaning.first(Claim):
+            return meaning
+        is_review = isinstance(asked, ReadBack)
+        if is_review and Signal.AFFIRM in meaning:
+            # "Yes, and the corners, that's it" adds to what was just agreed.
+            meaning = Meaning(tuple(act for act in meaning.acts if act is not Signal.ONLY))
+        corrects = asked is Signal.CORRECTION or Signal.ONLY in meaning
+        corrects |= Signal.NEGATE in meaning and (is_review or asked is None)
+        earlier = [step.meaning for step in self.notebook.steps]
+        return amendments.in_context(meaning, self.notebook.manager.rulebook(), earlier, corrects)
 
     def _note(self, **learned: object) -> None:
         """Write the reply into the transcript, once."""
@@ -118,23 +137,26 @@ class Listener:
     def _follow(self, held: _Held, reading: Reading, ask_below: float) -> None:
         """Take the answer to a follow-up. Anything else is a fresh reply to the open question."""
         meaning, first = reading.meaning, reading.meaning.acts[0]
-        if first in (Signal.REPEAT, Signal.HELP, Signal.OTHER):
+        whole = held.reading._replace(meaning=Meaning(held.reading.meaning.acts + meaning.acts[1:]))
+        if meaning.act in _HARMLESS:
             self._act_on(reading._replace(meaning=Meaning.of(first)), held=held)
             self._hold(held.follow_up, held.reading)
         elif first is Signal.UNDO:
             self._say(phrases.UNDONE)
         elif held.follow_up is Signal.WHERE and meaning.first(Claim):
-            whole = amendments.completed(held.reading.meaning, meaning)
-            self._weigh(reading._replace(meaning=whole), ask_below)
+            completed = amendments.completed(held.reading.meaning, meaning)
+            self._weigh(reading._replace(meaning=completed), ask_below)
+            if not (self._response.moves_on or self._held):
+                self._hold(held.follow_up, held.reading)
         elif first not in (*_YES_OR_NO, Signal.UNKNOWN):
             self._weigh(reading, ask_below)
         elif reading.confidence < ask_below or held.follow_up is Signal.WHERE:
             self._say("Sorry, I didn't follow. Let's try that again.")
         elif isinstance(held.follow_up, Conflict):
             stance: Stance = "overrules" if first is Signal.AFFIRM else "yields"
-            self._act_on(held.reading, stance=stance)
+            self._act_on(whole, stance=stance)
         elif first is Signal.AFFIRM:
-            self._act_on(held.reading)
+            self._act_on(whole)
         elif claims := meaning.every(Claim):
             self._weigh(reading._replace(meaning=Meaning(tuple(claims))), ask_below)
         else:
@@ -151,10 +173,12 @@ class Listener:
         try:
             if Signal.UNDO in meaning:
                 self._say(phrases.UNDONE if self.notebook.steps else phrases.NOTHING_TO_UNDO)
+                heard = self._heard
                 self._note(taken=str(Signal.UNDO))
-            elif Signal.LIKE in meaning:
-                self._copy_last_game(meaning)
-            else:
+                if claims := meaning.every(Claim):
+                    self._heard = heard and heard.model_copy(update={"text": ""})
+                    self._take(reading._replace(meaning=Meaning(tuple(claims))), careful, None)
+            elif Signal.LIKE not in meaning or not self._copy_last_game(meaning):
                 self._take(reading, careful, stance)
         except Incomplete as error:
             self._say(str(error))
@@ -166,23 +190,28 @@ class Listener:
 
     def _take(self, reading: Reading, careful: bool, stance: Stance | None) -> None:
         meaning, question = reading.meaning, self.notebook.question
-        if question is None and meaning.acts[0] in _YES_OR_NO and not meaning.first(Claim):
+        asked = question.act if question else None
+        if question is None and len(meaning.acts) == 1 and meaning.acts[0] in _YES_OR_NO:
             # The lesson is over, and the agent has offered a game.
             self._response.action = "play" if Signal.AFFIRM in meaning else "leave"
             return
+        # A bare "only" may be meant to close the list, so it is never taken for a correction.
+        is_correction = asked is Signal.CORRECTION or (
+            (asked is None or isinstance(asked, ReadBack))
+            and (Signal.ONLY not in meaning or Signal.NEGATE in meaning)
+        )
+        meaning = self._in_context(meaning, asked) if careful else meaning
         observation = self.notebook.read(meaning, reading.confidence)
         if not (observation.facts or (observation.declined and question)):
             if question and meaning.acts[-1] in (*_YES_OR_NO, Signal.ONLY):
                 self._nothing_new(meaning)
             return
-        is_correction = question is None or question.act is Signal.CORRECTION
-        is_correction |= question is not None and isinstance(question.act, ReadBack)
         clashes = self.notebook.clashes(observation) if careful and not stance else []
         if clashes and not is_correction:
             self._query(clashes[0][0], reading)
             return
         self._learn(meaning, reading.confidence, stance or ("overrules" if clashes else None))
-        if question and isinstance(question.act, ReadBack) and meaning.acts == (Signal.NEGATE,):
+        if isinstance(asked, ReadBack) and meaning.acts == (Signal.NEGATE,):
             self._response.follow_up = Signal.CORRECTION
 
     def _nothing_new(self, meaning: Meaning) -> None:
@@ -199,7 +228,7 @@ class Listener:
         asked = self.notebook.asked_before(step.entry)
         said = next(entry for entry in entries[asked:] if entry.speaker == "teacher")
         when = f"when I asked {quoted(entries[asked].text, 300)}, " if not said.aside else ""
-        self._say(f"That contradicts an earlier answer: {when}you said {quoted(said.text, 200)}.")
+        self._say(f"Earlier, {when}you said {quoted(said.text, 200)}.")
         self._hold(Conflict(len(replies)), reading)
 
     def _learn(
@@ -221,14 +250,15 @@ class Listener:
         if len(claims) == 1 and claims[0].verb == "Win" and (shown or is_list):
             self._say(f"Got it: {wording.phrase(claims[0].about, equipment)}.")
         elif claims:
-            self._say(f"Got it. {wording.describe(claims, equipment)}")
+            self._say(Echo(f"Got it. {wording.describe(claims, equipment)}"))
         if shown:
             self._say(Panel([demonstration_figure(one) for one in shown]))
 
-    def _copy_last_game(self, meaning: Meaning) -> None:
+    def _copy_last_game(self, meaning: Meaning) -> bool:
+        """Whether the message is dealt with. With no last game, whole rules in it still count."""
         if (base := self.last_game(self.notebook.equipment)) is None:
             self._say(phrases.NO_LAST_GAME)
-            return
+            return not any(c.verb == "Win" and c.about.patterns for c in meaning.every(Claim))
         heard = self._heard
         old, changes = amendments.variant(base, meaning)
         self._say(f"I'll start from {base.name}.")
@@ -238,6 +268,7 @@ class Listener:
             self._learn(changes, 1.0, "overrules", aside=True)
         elif meaning.acts[-1] is Signal.LIKE:
             self._response.follow_up = Signal.CORRECTION
+        return True
 
     def _serve(self, act: Act, held: _Held | None) -> None:
         """Carry out a request, or answer a question."""

@@ -4,13 +4,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from dialogue.evidence import (
-    Barred,
     Board,
     Demonstration,
     Fact,
     Judged,
     Listed,
-    Loses,
     Observation,
     Question,
     Shown,
@@ -18,12 +16,12 @@ from dialogue.evidence import (
 )
 from dialogue.interpretation import Situation, interpret
 from dialogue.protocols import Partner, Policy, ReasonerFactory, Source
+from dialogue.provisos import Provisos
 from dialogue.questions import board_of
 from games.equipment import Equipment
 from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal
 from nlu_nlg.mrl.acts import ReadBack
-from nlu_nlg.mrl.grounding import settled
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -67,13 +65,12 @@ class Manager:
         self.observations: list[Observation] = []
         self.demonstrations: list[Demonstration] = []
         self._taught: list[Board] = []
-        self._losses: dict[Win, Source] = {}
-        self._barred: list[Barred] = []
+        self._provisos = Provisos(equipment)
 
     def situation(self, question: Question | None) -> Situation:
         shown = self.demonstrations
         this = shown[-1].cells if shown else None
-        return Situation(self.equipment, question, self._taught, len(shown), this)
+        return Situation(self.equipment, question, self._taught, len(shown), this, self._provisos)
 
     def read(
         self, question: Question | None, meaning: Meaning, confidence: float = 1.0
@@ -86,35 +83,14 @@ class Manager:
         self.observations.append(observation)
         for fact in observation.facts:
             self._taught += winning_boards(fact, self.equipment)
-            self._keep(fact)
+            self._provisos.keep(fact)
+            if isinstance(fact, Shown):
+                self.demonstrations.append(fact.demonstration)
         self.reasoner.observe(observation)
-
-    def _keep(self, fact: Fact) -> None:
-        """Losing patterns and barred values are taken at the teacher's word, never inferred."""
-        match fact:
-            case Shown(demonstration):
-                self.demonstrations.append(demonstration)
-            case Loses(losses):
-                self._losses |= dict.fromkeys(losses, "told")
-            case Barred():
-                self._barred.append(fact)
-            case Told(selection, _, True) if selection.placements:
-                self._losses = {
-                    w: "told" for w in self._losses if not selection.covers(w.cells, w.shared)
-                }
 
     def conclusions(self) -> dict[Win, Source]:
         """Every condition that the agent would play by, with how it knows."""
-        believed = self.reasoner.conclusions()
-        if not (self._barred or self._losses):
-            return dict(believed)
-        barred = [(ban.selection, ban.value) for ban in self._barred]
-        known: dict[Win, Source] = {
-            kept: source
-            for win, source in believed.items()
-            for kept in settled(win, barred, self._losses, self.equipment)
-        }
-        return known | self._losses
+        return self._provisos.applied_to(self.reasoner.conclusions())
 
     def rulebook(self, name: str = "learned") -> Rulebook:
         return Rulebook(name, self.equipment, frozenset(self.conclusions()))

@@ -82,7 +82,7 @@ def teach(
     base: Knowledge | None = None,
 ) -> None:
     """Run a chat, in a new file of the user's data folder unless `path` is given."""
-    if equipment is None and not (path and path.exists()):
+    if equipment is None and not library.holds_a_lesson(path):
         equipment = choose_equipment(terminal)
         if equipment is None:
             return

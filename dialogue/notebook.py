@@ -24,10 +24,17 @@ MOST_DOUBTS = 200
 
 @dataclass(frozen=True)
 class Step:
-    """Something learned, and the place in the transcript of the reply that taught it."""
+    """Something learned.
+
+    Attributes:
+        entry: The place in the transcript of the reply that taught it.
+        open_question: The one to put again if this is undone.
+    """
 
     entry: int
+    meaning: Meaning
     observation: Observation
+    open_question: Question | None
 
 
 def is_follow_up(meaning: Meaning) -> bool:
@@ -77,7 +84,7 @@ class Notebook:
                 settle = conflicts.overruling if entry.stance == "overrules" else conflicts.yielding
                 at_issue = [one for _, found in self.clashes(observation) for one in found]
                 observation = settle(observation, at_issue)
-            self._learn(Step(len(self.entries), observation))
+            self._learn(Step(len(self.entries), parse(entry.taken), observation, self.question))
         self.entries.append(entry)
 
     @property
@@ -149,8 +156,12 @@ class Notebook:
         if not self.steps:
             return
         *kept, undone = self.steps
+        # "Like my last game, but…" is one message in two steps, the second without words.
+        entry = self.entries[undone.entry]
+        if kept and entry.aside and not entry.text and kept[-1].entry == undone.entry - 1:
+            *kept, undone = kept
         self.manager = Manager(self.equipment, self._reasoner, self.seed)
         self.steps, self._topic = [], None
         for step in kept:
             self._learn(step)
-        self.question = undone.observation.question
+        self.question = undone.open_question

@@ -24,7 +24,7 @@ NOT_LEARNED = {
     "other": "I only learn patterns of alike pieces, so I have not learned that part.",
 }
 KNOWS_MOVES = "I know that part; tell me how to win."
-NO_LAST_GAME = "I have no earlier lesson on this board to go by, so please tell me the rules."
+NO_LAST_GAME = "I have no earlier lesson on this board to go by."
 OFFER = "Shall we play a game?"
 UNDONE, NOTHING_TO_UNDO = "I have taken that back.", "There is nothing to take back."
 

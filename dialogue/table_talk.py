@@ -10,12 +10,13 @@ from dialogue.terminal import Terminal
 from games.errors import InputError
 from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal, places
-from nlu_nlg.mrl.acts import Claim, Verb
+from nlu_nlg.mrl.acts import Claim, Unsupported, Verb
 from nlu_nlg.mrl.descriptions import Description
 from nlu_nlg.mrl.grounding import THIS, select
 from nlu_nlg.summary.claims import exact_place
 from nlu_nlg.summary.wording import name_cells
 
+_REQUESTS = (Signal.SHOW_RULES, Signal.WHY)
 _WHICH = "Which cells make the win?"
 
 
@@ -35,12 +36,17 @@ class TableTeacher:
         reading = lesson.understand(text, said)
         if reading.confidence < getattr(lesson.nlu, "ask_below", ASK_BELOW):
             return None
-        claims = [c for c in reading.meaning.every(Claim) if c.verb != "Ask"]
-        if not claims and claimed and Signal.NEGATE in reading.meaning:
-            claims = [Claim("NoWin", Description((THIS,)))]
-        if not claims:
+        acts = reading.meaning.acts
+        if claimed and acts == (Signal.NEGATE,):
+            acts = (Claim("NoWin", Description((THIS,))),)
+        if not any(isinstance(act, Claim | Unsupported) or act in _REQUESTS for act in acts):
             return None
-        settled = tuple(self._on_the_board(c, board, last_cell, claimed) for c in claims)
+        settled = tuple(
+            self._on_the_board(act, board, last_cell, claimed)
+            if isinstance(act, Claim) and act.verb != "Ask"
+            else act
+            for act in acts
+        )
         show_remarks(lesson.correct(Meaning(settled), text), lesson.equipment, self.terminal)
         self.save()
         return lesson.rulebook()

@@ -21,6 +21,7 @@ class Entry(BaseModel):
     """One turn, by either side.
 
     Attributes:
+        remarks: What the agent said before its question.
         mrl: What the agent meant, or the best reading of what the teacher said.
         taken: What the agent learned from, once any doubt was cleared up; None if nothing.
         weight: How far it trusted `taken`.
@@ -31,6 +32,7 @@ class Entry(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     speaker: Literal["agent", "teacher"]
+    remarks: str = ""
     text: str
     mrl: str
     confidence: float | None = Field(default=None, ge=0, le=1)

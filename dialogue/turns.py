@@ -31,6 +31,10 @@ class Panel:
     title: str = ""
 
 
+class Echo(str):
+    """A remark that only repeats the rules just heard."""
+
+
 Remark = str | Panel
 
 

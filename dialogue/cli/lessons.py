@@ -25,7 +25,7 @@ class Channel(StrEnum):
 def teach(
     equipment: Annotated[
         str | None,
-        typer.Argument(help="quarto, connect-four, gobblet, tic-tac-toe, or a TOML file."),
+        typer.Argument(help="quarto, connect-four, gobblet, tic-tac-toe, a TOML file or a lesson."),
     ] = None,
     save: Annotated[
         Path | None, typer.Option(help="The lesson file. If it exists, that lesson goes on.")
@@ -37,11 +37,14 @@ def teach(
     seed: Seed = 0,
 ) -> None:
     """Teach the agent how to win a game, in your own words."""
-    from dialogue import menu
+    from dialogue import library, menu
     from dialogue.chat import Parts
     from dialogue.terminal import Terminal
-    from games.equipment import load_equipment
+    from games.equipment import builtin_name, load_equipment
 
+    named = library.lesson_path(equipment) if equipment and not builtin_name(equipment) else None
+    if named and named.is_file():
+        equipment = str(named)
     if equipment and equipment.lower().endswith(".json") and save is None:
         save, equipment = Path(equipment), None
         if not save.exists():
@@ -95,7 +98,7 @@ def replay(
         return
     terminal = Terminal()
     for entry in file.transcript:
-        terminal.say(f"{entry.speaker:>7}: {entry.text or entry.mrl}")
+        terminal.say(f"{entry.speaker:>7}: {f'{entry.remarks} {entry.text or entry.mrl}'.strip()}")
         if entry.text:
             terminal.say(f"{'':9}{entry.mrl}", "dim")
     _show(known, terminal)

@@ -13,6 +13,8 @@ from nlu_nlg.mrl.descriptions import ANY, LINE_KINDS, Description, Place
 
 EVERYWHERE = -1
 THIS = Place("this")
+# On a larger board, "any row" seldom means a whole one.
+_SMALL = 4
 
 
 class Incomplete(InputError):
@@ -67,23 +69,50 @@ class Statement:
     """A message's claims, with their overlaps settled.
 
     Attributes:
-        barred: Values that do not count, each with where.
+        barred, allowed: Values that do not count, and values said to count, each with where.
     """
 
     wins: tuple[Selection, ...] = ()
     non_wins: tuple[Selection, ...] = ()
     losses: tuple[Win, ...] = ()
     barred: tuple[tuple[Selection, str], ...] = ()
+    allowed: tuple[tuple[Selection, str], ...] = ()
 
 
 def property_of(value: str, equipment: Equipment) -> str:
-    """The property that a value belongs to. Any colour word will do where only colour counts."""
     if name := equipment.property_of(value):
         return name
-    if equipment.owned and value in ("light", "dark"):
-        return "color"
     known = [known for values in equipment.properties.values() for known in values]
     raise InputError(f"No piece in this game is {quoted(value)}: they are {', '.join(known)}.")
+
+
+def in_its_terms(claims: Sequence[Claim], equipment: Equipment) -> list[Claim]:
+    """The claims with light and dark as the players' colours, less denials of what is not there.
+
+    "Size is ignored" is true, and no error, of pieces whose size cannot tell a win.
+    """
+    colours = equipment.properties["color"] if equipment.owned else ()
+    pairs = zip(("light", "dark"), colours, strict=False)
+    names = {old: new for old, new in pairs if old not in colours}
+    kept = []
+    for claim in claims:
+        about = claim.about
+        if names:
+            about = replace(
+                about,
+                alike=tuple(names.get(value, value) for value in about.alike),
+                only=tuple(names.get(value, value) for value in about.only),
+                pieces=tuple(
+                    replace(piece, values=tuple(names.get(v, v) for v in piece.values))
+                    for piece in about.pieces
+                ),
+            )
+        if claim.verb == "NoWin" and about.same:
+            about = replace(about, same=tuple({ANY, *equipment.properties} & set(about.same)))
+            if not about.same:
+                continue
+        kept.append(Claim(claim.verb, about))
+    return kept
 
 
 def named_properties(about: Description, equipment: Equipment) -> frozenset[str] | None:
@@ -117,8 +146,9 @@ def _placements(
     lengths: Sequence[int] = about.lengths or (places.any_length(grid) if denied else ())
     if pattern.kind in LINE_KINDS and not lengths:
         # "The bottom row" is all of it, unless the lesson has lines of another length.
-        if context.length is None and grid.columns != grid.rows:
-            raise Incomplete("I can't tell how many pieces make that line.")
+        is_whole = grid.columns == grid.rows and (pattern.arguments or grid.columns <= _SMALL)
+        if context.length is None and not is_whole:
+            raise Incomplete("How many pieces make that line? Tell me, or name one.")
         lengths = (context.length or grid.columns,)
     if pattern != THIS:
         found = places.placements(grid, pattern, [n for n in lengths if 1 < n <= grid.size])
@@ -220,7 +250,15 @@ def ground(claims: Sequence[Claim], context: Context) -> Statement:
                 wins[w] = replace(wins[w], unless=(*wins[w].unless, denial))
     losses = tuple(loss for claim in claims for loss in _losses(claim, wins, context))
     barred = tuple(ban for claim in claims for ban in _barred(claim, context))
-    return Statement(tuple(wins), tuple(non_wins), losses, barred)
+    allowed = tuple(one for claim in claims for one in _allowed(claim, context))
+    return Statement(tuple(wins), tuple(non_wins), losses, barred, allowed)
+
+
+def _allowed(claim: Claim, context: Context) -> Iterator[tuple[Selection, str]]:
+    about, properties = claim.about, context.equipment.properties
+    values = [*about.only, *about.alike, *(v for p in about.same for v in properties.get(p, ()))]
+    if claim.verb == "Win" and values:
+        yield from ((where, value) for where in select(about, context) for value in values)
 
 
 def _losses(claim: Claim, wins: list[Selection], context: Context) -> Iterator[Win]:
@@ -256,7 +294,7 @@ def settled(
 
 def stated_rulebook(meaning: Meaning, equipment: Equipment, name: str = "stated") -> Rulebook:
     """The rulebook that a message gives if it states all the rules."""
-    statement = ground(meaning.every(Claim), Context(equipment))
+    statement = ground(in_its_terms(meaning.every(Claim), equipment), Context(equipment))
     losses = frozenset(statement.losses)
     wins = {
         kept

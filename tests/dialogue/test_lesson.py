@@ -210,6 +210,80 @@ def test_an_exception_to_an_earlier_rule_is_no_contradiction():
     assert lesson.rulebook().wins == wins("Win(row, column), NoWin(row(top))", lesson)
 
 
+ALL = "Win(row, column, diagonal, length(4), same(any))"
+TALL = "Win(row, length(4), only(tall))"
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(
+    ("game", "first", "then", "rules"),
+    [
+        ("connect-four", ALL, "Negate(), Win(length(5))", "Win(line, length(5))"),
+        ("quarto", ALL, "Negate(), Win(same(color))", "Win(line, same(color))"),
+        ("quarto", ALL, "Negate(), Win(row, length(4), same(color))", "Win(row, same(color))"),
+        ("quarto", "Win(row, column)", "Win(same(fill))", "Win(row, column, same(fill))"),
+        ("gobblet", "Win(row, column)", "Win(length(3))", "Win(row, column, length(3))"),
+        ("gobblet", ALL, "Affirm(), Win(corners), Only()", "Win(line, corners)"),
+        ("gobblet", "Win(row), NoWin(same(height))", "Win(column)", "Win(row, column)"),
+        ("quarto", TALL, "Win(row, only(short))", "Win(row, only(short))"),
+        ("quarto", TALL, "Win(row, same(height))", "Win(row, same(height))"),
+        ("quarto", TALL, "Win(column)", "Win(row, column, only(tall))"),
+        ("quarto", "Win(row, same(fill))", "Lose(block)", "Win(row, same(fill)), Lose(block)"),
+        (
+            "gobblet",
+            "Win(line), Lose(line, length(3))",
+            "NoWin(diagonal)",
+            "Win(row, column), Lose(line, length(3))",
+        ),
+    ],
+)
+def test_a_reply_to_a_read_back_is_read_with_the_rules_so_far(agent, game, first, then, rules):
+    lesson = start(game, first, agent=agent)
+    put(lesson, "ReadBack()")
+    lesson.hear(then)
+    assert lesson.rulebook().wins == wins(rules, lesson)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(
+    ("game", "replies", "rules"),
+    [
+        ("quarto", ["Win(same(shape))", "Win(row, length(4))"], "Win(row, same(shape))"),
+        ("quarto", ["Win(row(2), row(3), same(any))"], "Win(row(2), row(3), same(any))"),
+        ("connect-four", ["Win(row, column)", "/rules", "4"], "Win(row, column, length(4))"),
+        ("gobblet", ["?Win(row)", "Affirm(), Win(corners)"], "Win(row, corners)"),
+        ("gobblet", ["Win(row)", "Undo(), Win(column)"], "Win(column)"),
+        ("gobblet", ["Like(), Win(row, length(4))"], "Win(row)"),
+    ],
+)
+def test_no_part_of_what_is_said_is_lost(agent, game, replies, rules):
+    lesson = start(game, *replies, agent=agent)
+    assert lesson.rulebook().wins == wins(rules, lesson)
+
+
+def test_this_after_a_no_is_the_demonstration():
+    lesson = start("connect-four", "Win(span(a1,d1))")
+    put(lesson, "Confirm(removepiece((0,0)))")
+    lesson.hear("Negate(), Win(this, anywhere)")
+    assert knows(lesson, "Win(row, length(4))")
+
+
+def test_undoing_a_correction_at_the_table_puts_the_open_question_again():
+    lesson = start("quarto", "Win(row(1), all(tall))")
+    question = lesson.notebook.question
+    lesson.correct("Win(corners)", "the corners too")
+    lesson.proceed()
+    lesson.hear("/undo")
+    assert lesson.notebook.question == question
+
+
+def test_a_person_gets_to_check_the_rules_before_the_lesson_ends():
+    lesson = start("gobblet", "Win(row, length(4), same(color))")
+    while lesson.turn.meaning.act != "ReadBack":
+        assert not lesson.finished
+        lesson.hear("Unknown()")
+
+
 def test_a_bare_no_to_a_read_back_asks_what_is_wrong():
     lesson = start("gobblet", "Win(row, column)")
     assert "any row or column of four" in put(lesson, "ReadBack()").text
