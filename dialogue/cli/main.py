@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dialogue.cli import collecting, lessons, play, policies, studies, understanding
+from dialogue.cli import collecting, generation, lessons, play, policies, studies, understanding
 from games.errors import InputError
 
 BAD_INPUT = 2
@@ -41,19 +41,23 @@ app.command()(play.analyse)
 app.command()(lessons.simulate)
 app.command()(lessons.replay)
 app.command()(understanding.understand)
+app.command()(generation.say)
 app.command()(policies.compare)
 app.command()(policies.reproduce)
 
 train = _group("Train a dialogue policy, an NLU or an NLG.", no_args_is_help=True)
 train.command("policy")(policies.train_policy)
 train.command("nlu")(understanding.train_nlu)
+train.command("nlg")(generation.train_nlg)
 app.add_typer(train, name="train")
 
 evaluate = _group("Measure an NLU or an NLG.", no_args_is_help=True)
 evaluate.command("nlu")(understanding.evaluate_nlu)
+evaluate.command("nlg")(generation.evaluate_nlg)
 app.add_typer(evaluate, name="evaluate")
 
 corpus = _group("Build, collect and inspect a corpus.", no_args_is_help=True)
+corpus.command("build")(generation.build_corpus)
 corpus.command()(collecting.translate)
 corpus.command()(collecting.rate)
 corpus.command()(collecting.label)

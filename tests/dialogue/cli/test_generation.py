@@ -1,20 +1,10 @@
 import json
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from dialogue.cli import generation
+from dialogue.cli.main import app
 from games.errors import InputError
-
-app = typer.Typer()
-for command in (
-    generation.say,
-    generation.train_nlg,
-    generation.evaluate_nlg,
-    generation.build_corpus,
-):
-    app.command()(command)
 
 
 def run(*arguments, lines=None):
@@ -35,9 +25,11 @@ def test_a_csv_trains_a_model_that_can_be_measured_and_plotted(tmp_path):
     corpus, out, picture = tmp_path / "mine.csv", tmp_path / "model", tmp_path / "attention.png"
     names = ("color", "height", "shape", "fill")
     corpus.write_text("MRL,Text\n" + "".join(f"Confirm({n}),Is {n} it then?\n" for n in names))
-    assert run("train-nlg", "--corpus", corpus, "--out", out, "--epochs", 1).exit_code == 0
+    assert run("train", "nlg", "--corpus", corpus, "--out", out, "--epochs", 1).exit_code == 0
     assert run("say", "--nlg", out, lines="Confirm(size)").stdout == "Is size it then?\n"
-    result = run("evaluate-nlg", "--nlg", out, "--corpus", corpus, "--json", "--attention", picture)
+    result = run(
+        "evaluate", "nlg", "--nlg", out, "--corpus", corpus, "--json", "--attention", picture
+    )
     assert json.loads(result.stdout)["slot_error_rate"] == 0
     assert picture.stat().st_size > 1000
 
@@ -45,9 +37,9 @@ def test_a_csv_trains_a_model_that_can_be_measured_and_plotted(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["train-nlg", "--out", "x", "--corpus", "missing.csv"], "no corpus at missing.csv"),
-        (["evaluate-nlg", "--nlg", "missing"], "no NLG folder"),
-        (["build-corpus", "--out", "."], "train.jsonl exists"),
+        (["train", "nlg", "--out", "x", "--corpus", "missing.csv"], "no corpus at missing.csv"),
+        (["evaluate", "nlg", "--nlg", "missing"], "no NLG folder"),
+        (["corpus", "build", "--out", "."], "train.jsonl exists"),
     ],
 )
 def test_bad_input_names_its_cause(arguments, cause, tmp_path, monkeypatch):
