@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dialogue.cli.options import AsJson, Seed
 from games.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ class Split(StrEnum):
 
 
 Model = Annotated[str, typer.Option("--nlu", help="default, embedded or a trained folder.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one object a line.")]
 OutsideFolder = Annotated[
     Path | None,
     typer.Option(
@@ -58,17 +58,18 @@ def understand(
     nlu: Annotated[
         str, typer.Option(help="default, embedded, a trained folder or module:factory.")
     ] = "default",
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Read {"question", "say"} lines from standard input, and print what each reply means.
 
     A line may also name its "equipment". Each line in gives one line out.
     """
-    from dialogue.plugins import is_factory, load_factory
+    from dialogue.language import find_nlu
+    from dialogue.plugins import is_factory
     from nlu_nlg.understanding.dialects import Heard
     from nlu_nlg.understanding.loading import load_interpreter
 
-    plugin: Any = load_factory(nlu)() if is_factory(nlu) else None
+    plugin: Any = find_nlu(nlu) if is_factory(nlu) else None
     interpreter = None if plugin else load_interpreter(nlu)
 
     def read(say: str, question: str, equipment: "Equipment | None") -> dict[str, Any]:
@@ -116,6 +117,9 @@ def train_nlu(
         str | None, typer.Option(help="Go on from default, embedded or a trained folder.")
     ] = None,
     outside: OutsideFolder = None,
+    dialogues: Annotated[
+        str | None, typer.Option(help="Mix in the train.jsonl that `tutee corpus build` wrote.")
+    ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="The most epochs to train.")] = None,
     patience: Annotated[
         int, typer.Option(min=1, help="Stop after this many epochs without a better dev score.")
@@ -123,8 +127,8 @@ def train_nlu(
     minutes: Annotated[
         float | None, typer.Option(min=0.01, help="Pause after this long; run again to go on.")
     ] = None,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-    as_json: Json = False,
+    seed: Seed = 0,
+    as_json: AsJson = False,
 ) -> None:
     """Train the model that reads replies. The same command resumes an interrupted run."""
     from dialogue.terminal import Terminal
@@ -133,7 +137,7 @@ def train_nlu(
 
     if start_from and encoder:
         raise InputError("--start-from keeps that model's encoder: leave --encoder out.")
-    for source in filter(None, (corpus, dev)):
+    for source in filter(None, (corpus, dev, dialogues)):
         check_source(source)
     if start_from and model_folder(start_from).resolve() == out.resolve():
         raise InputError("--out must be another folder than --start-from.")
@@ -141,14 +145,25 @@ def train_nlu(
     from nlu_nlg.understanding.training import Plan, train
 
     pretrained = None if encoder == "rnn" else encoder or DEFAULT_ENCODER
-    plan = Plan(out, corpus, dev, pretrained, start_from, outside, epochs, patience, seed, minutes)
+    plan = Plan(
+        out,
+        corpus,
+        dev,
+        pretrained,
+        start_from,
+        outside,
+        dialogues,
+        epochs,
+        patience,
+        seed,
+        minutes,
+    )
     terminal = Terminal()
     progress = train(plan, terminal.notice)
     if as_json:
         print(json.dumps({"out": str(out), **asdict(progress)}))
-    else:
-        state = "Saved the model" if progress.finished else "Saved the best model so far"
-        terminal.say(f"{state} in {out}. Use it with --nlu {out}")
+    elif progress.finished:
+        terminal.say(f"Saved the model in {out}. Use it with --nlu {out}")
 
 
 def evaluate_nlu(
@@ -169,7 +184,7 @@ def evaluate_nlu(
         Path | None,
         typer.Option(dir_okay=False, help="Plot attention for a few rows into this image file."),
     ] = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Measure the model that reads replies, beside a TF-IDF baseline."""
     from dialogue.terminal import Terminal

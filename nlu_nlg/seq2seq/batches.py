@@ -50,7 +50,7 @@ def shuffled_batches(
     examples: Sequence[Example], batch_tokens: int, rng: np.random.Generator
 ) -> list[list[Example]]:
     """One epoch's batches, in random order."""
-    lengths = [len(example.source) for example in examples]
+    lengths = [example.source.cost for example in examples]
     # Long targets go together too, but loosely, so that batches differ between epochs.
     ties = [len(example.target) * rng.uniform(0.3, 1) for example in examples]
     batches = by_length(lengths, batch_tokens, ties)

@@ -1,11 +1,13 @@
-"""The recurrent encoder of Zare et al. (section 9), and the embedding that both encoders use."""
+"""The recurrent encoder of Zare et al. (section 9)."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
 from nlu_nlg.seq2seq.config import Architecture
 from nlu_nlg.seq2seq.dropout import SequenceDropout
-from nlu_nlg.seq2seq.source import WordReader
+from nlu_nlg.seq2seq.source import Reader, Source, WordReader
 
 
 class SpellingEmbedding(nn.Module):
@@ -33,7 +35,7 @@ class RecurrentEncoder(nn.Module):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.width = architecture.hidden
-        self.reader = WordReader(architecture.buckets)
+        self.reader: Reader = WordReader(architecture.buckets)
         self.embedding = SpellingEmbedding(architecture, self.width)
         self.onward, self.backward = (
             nn.ModuleList(nn.LSTM(self.width, self.width // 2, batch_first=True) for _ in range(2))
@@ -41,17 +43,20 @@ class RecurrentEncoder(nn.Module):
         )
         self.dropout = SequenceDropout(architecture.dropout)
 
-    def forward(self, ids: Tensor, keep: Tensor) -> Tensor:
-        """Encode a padded batch.
+    def forward(self, sources: Sequence[Source], ids: Tensor, keep: Tensor) -> Tensor:
+        """Encode a batch.
 
         Args:
-            ids: (batch, source, 1 + features).
+            ids: (batch, source, 1 + features), the sources' own, padded.
             keep: (batch, source), True at real tokens, which come first.
 
         Returns:
             (batch, source, width).
         """
-        states: Tensor = self.embedding(ids)
+        return self.recur(self.embedding(ids), keep)
+
+    def recur(self, states: Tensor, keep: Tensor) -> Tensor:
+        """Run the layers over (batch, source, width) inputs."""
         # Reversing each row by hand keeps padding last. Packed sequences would do the same, but
         # they miss the CPU's fused LSTM kernel.
         places = torch.arange(keep.size(1), device=keep.device)

@@ -1,7 +1,6 @@
 """The encoder and the decoder together."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
@@ -14,11 +13,8 @@ from nlu_nlg.seq2seq.encoders import RecurrentEncoder
 from nlu_nlg.seq2seq.source import Reader, Source
 from nlu_nlg.seq2seq.vocabulary import PAD, START, UNKNOWN, Vocabulary
 
-if TYPE_CHECKING:
-    from nlu_nlg.seq2seq.pretrained import PretrainedEncoder
 
-
-def _encoder(architecture: Architecture) -> "RecurrentEncoder | PretrainedEncoder":
+def _encoder(architecture: Architecture) -> RecurrentEncoder:
     if architecture.pretrained is None:
         return RecurrentEncoder(architecture)
     from nlu_nlg.seq2seq.pretrained import PretrainedEncoder
@@ -53,15 +49,16 @@ class Seq2Seq(nn.Module):
 
     @torch.no_grad()
     def adopt(self, weights: Mapping[str, Tensor]) -> None:
-        """Take over `weights`. Tokens added to the vocabulary since keep their own."""
-        for name, weight in self.weights().items():
-            weight[: len(weights[name])] = weights[name]
+        """Take over `weights`. Tokens and layers that were added since keep their own."""
+        own = self.weights()
+        for name, weight in weights.items():
+            own[name][: len(weight)] = weight
 
     def encode(self, sources: Sequence[Source]) -> Memory:
         lengths = torch.tensor([len(source) for source in sources], device=self.device)
         ids = padded([source.ids for source in sources], int(lengths.max()), self.device)
         keep = torch.arange(ids.size(1), device=self.device) < lengths[:, None]
-        return self.decoder.remember(self.encoder(ids, keep), keep)
+        return self.decoder.remember(self.encoder(sources, ids, keep), keep)
 
     def forward(self, examples: Sequence[Example]) -> tuple[Step, Tensor, Memory]:
         """Decode with the true previous tokens. Also gives the (batch, target) padded targets."""

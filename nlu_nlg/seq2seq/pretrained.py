@@ -1,44 +1,53 @@
-"""A frozen `transformers` encoder with a LoRA adapter (Hu et al., 2021, arXiv:2106.09685)."""
+"""The recurrent encoder, fed by a pretrained `transformers` encoder with a LoRA adapter."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from nlu_nlg.seq2seq.batches import padded
 from nlu_nlg.seq2seq.config import Architecture
-from nlu_nlg.seq2seq.encoders import SpellingEmbedding
+from nlu_nlg.seq2seq.dropout import SequenceDropout
+from nlu_nlg.seq2seq.encoders import RecurrentEncoder
 from nlu_nlg.seq2seq.hub import base_folder
-from nlu_nlg.seq2seq.source import WORD, Source, spelling
+from nlu_nlg.seq2seq.source import WORD, Source, WordReader
 
-_SPELLING_SCALE = 0.05
+# The lowest layers get no adapter, so that training need not run backwards through them.
+_FROZEN_SHARE = 0.42
+# Spelling is quick to learn by heart. Without it now and then, the pretrained layers learn too.
+_SPELLING_DROPOUT = 0.35
 
 
 class SubwordReader:
-    """Reads a pair of texts as the encoder's subwords, each with the spelling of its word."""
+    """Reads words as `WordReader` does, and ties each to the last of its subwords."""
 
     def __init__(self, folder: Path, buckets: int) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._buckets = buckets
+        self._words = WordReader(buckets)
 
     def __call__(self, text: str, context: str = "") -> Source:
-        encoded = self._tokenizer.encode(context, text)
-        words = [
-            {end + 1: word[0] for word in WORD.finditer(part) for end in range(*word.span())}
-            for part in (context, text)
-        ]
-        places = list(zip(encoded.sequence_ids, encoded.offsets, strict=True))
-        ids = np.stack(
-            [
-                spelling(words[part or 0].get(end, ""), part == 1, self._buckets)
-                for part, (_, end) in places
-            ]
-        )
-        ids[:, 0] = encoded.ids
-        return Source(encoded.tokens, ids, [end if part == 1 else 0 for part, (_, end) in places])
+        source, encoded = self._words(text, context), self._tokenizer.encode(context, text)
+        parts, offsets = encoded.sequence_ids, encoded.offsets
+        places: list[int] = []
+        for part, words in enumerate((context, text)):
+            own = [place for place, owner in enumerate(parts) if owner == part] or [0]
+            ends = [offsets[place][1] for place in own]
+            lasts = (bisect_left(ends, word.end()) for word in WORD.finditer(words))
+            # The marker after each part takes the subword after it.
+            places += [own[min(last, len(own) - 1)] for last in lasts]
+            places.append(min(own[-1] + 1, len(parts) - 1))
+        source.ids[:, 0] = places
+        return replace(source, subwords=encoded.ids)
+
+    def knows(self, word: str) -> bool:
+        return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
 
 
 def _narrow_positions(attention: Any, inputs: Any, options: dict[str, Any]) -> Any:
@@ -52,11 +61,16 @@ def _narrow_positions(attention: Any, inputs: Any, options: dict[str, Any]) -> A
     return inputs, options
 
 
-class PretrainedEncoder(nn.Module):
-    """Only the adapter and the spelling embedding are trained and saved."""
+class PretrainedEncoder(RecurrentEncoder):
+    """Adds to each word's spelling what a middle layer and the top layer make of it.
+
+    The top of an entailment model knows whether a reply agrees, but has lost much of the wording,
+    which the middle still has. The pretrained weights are never changed or saved: only the
+    adapter is (LoRA, Hu et al., 2021, arXiv:2106.09685).
+    """
 
     def __init__(self, architecture: Architecture) -> None:
-        super().__init__()
+        super().__init__(architecture)
         folder = base_folder(str(architecture.pretrained))
         import peft
         import transformers
@@ -67,25 +81,51 @@ class PretrainedEncoder(nn.Module):
         for module in base.modules():
             if hasattr(module, "pos_ebd_size"):
                 module.register_forward_pre_hook(_narrow_positions, with_kwargs=True)
-        rank = architecture.rank
-        adapter = peft.LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+        depth, wide, rank = (
+            base.config.num_hidden_layers,
+            base.config.hidden_size,
+            architecture.rank,
+        )
+        self._middle = int(_FROZEN_SHARE * depth)
+        upper = tuple(f".{layer}." for layer in range(self._middle, depth))
+        adapted = [
+            name
+            for name, module in base.named_modules()
+            if isinstance(module, nn.Linear) and any(layer in name for layer in upper)
+        ]
+        adapter = peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=adapted)
         self.adapted = peft.LoraModel(base, adapter, "default")
-        self.width: int = base.config.hidden_size
         self.reader = SubwordReader(folder, architecture.buckets)
-        self.embedding = SpellingEmbedding(architecture, base.get_input_embeddings().embedding_dim)
-        nn.init.zeros_(self.embedding.project.weight)
+        self.spelling_dropout = SequenceDropout(_SPELLING_DROPOUT, whole=True)
+        self.from_words = nn.Linear(2 * wide, self.width)
+        self.from_sentence = nn.Linear(wide, self.width)
+        for layer in (self.from_words, self.from_sentence):
+            # Small, so as not to upset recurrent layers that are already trained.
+            nn.init.normal_(layer.weight, std=0.01)
 
     def train(self, mode: bool = True) -> "PretrainedEncoder":
+        super().train(mode)
         # Its dropout is slow on a CPU, and a small adapter does not need it.
-        return super().train(False)
+        self.adapted.eval()
+        return self
 
     def merge(self) -> None:
         """Fold the adapter into the weights: faster to run, but no longer fit to train or save."""
         self.adapted = self.adapted.merge_and_unload()
 
-    def forward(self, ids: Tensor, keep: Tensor) -> Tensor:
-        """As `RecurrentEncoder.forward`."""
-        words = self.adapted.get_input_embeddings()(ids[..., 0])
-        inputs = words + _SPELLING_SCALE * self.embedding(ids)
-        states: Tensor = self.adapted(inputs_embeds=inputs, attention_mask=keep.long())[0]
-        return states
+    def forward(self, sources: Sequence[Source], ids: Tensor, keep: Tensor) -> Tensor:
+        length = max(source.cost for source in sources)
+        subwords = padded([source.subwords for source in sources], length, ids.device)
+        real = padded([[1] * source.cost for source in sources], length, ids.device)
+        layers = self.adapted(
+            subwords, attention_mask=real, output_hidden_states=True
+        ).hidden_states
+        middle, top = (
+            nn.functional.layer_norm(layer, layer.shape[-1:])
+            for layer in (layers[self._middle], layers[-1])
+        )
+        words = self.from_words(torch.cat([middle, top], dim=-1))
+        words = words.gather(1, ids[..., :1].expand(-1, -1, self.width))
+        states = self.recur(words + self.spelling_dropout(self.embedding(ids)), keep)
+        sentence: Tensor = self.from_sentence(top[:, :1])
+        return states + sentence

@@ -26,13 +26,20 @@ class Source:
 
     Attributes:
         tokens: What each position holds, for plots.
-        ids: (source, 1 + FEATURES), a pretrained encoder's token, then the spelling features.
+        ids: (source, 1 + FEATURES), the place of the word's last subword, then its spelling.
         ends: Where in the text each position ends; 0 for the context and for markers.
+        subwords: The same input in a pretrained encoder's tokens, if there is such an encoder.
     """
 
     tokens: Sequence[str]
     ids: NDArray[np.int32]
     ends: Sequence[int]
+    subwords: Sequence[int] = ()
+
+    @property
+    def cost(self) -> int:
+        """The length that decides how long it takes to encode."""
+        return len(self.subwords or self.tokens)
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -43,10 +50,14 @@ class Reader(Protocol):
         """Read `text`, which follows `context`, such as a reply and its question."""
         ...
 
+    def knows(self, word: str) -> bool:
+        """Whether a pretrained vocabulary holds the word whole."""
+        ...
+
 
 @lru_cache(maxsize=1 << 16)
 def spelling(word: str, in_text: bool, buckets: int) -> NDArray[np.int32]:
-    """(1 + FEATURES,): a free place for the token, the segment, and hashes of the word."""
+    """(1 + FEATURES,): a free place, the segment, and hashes of the word."""
     marked = f"<{word}>"
     # The sorted letters survive a swap or a doubled key.
     parts = [marked, f"={word}", "~" + "".join(sorted(set(word)))]
@@ -70,6 +81,9 @@ class WordReader:
         words = list(WORD.finditer(text))
         source = self.tokens([word[0] for word in words], before)
         return Source(source.tokens, source.ids, [0] * len(before) + [w.end() for w in words] + [0])
+
+    def knows(self, word: str) -> bool:
+        return False
 
     def tokens(self, tokens: Sequence[str], context: Sequence[str] = ()) -> Source:
         """Read what is already split, such as an MRL."""

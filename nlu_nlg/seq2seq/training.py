@@ -41,7 +41,7 @@ class Progress:
 @torch.inference_mode()
 def likelihood(model: Seq2Seq, examples: Sequence[Example]) -> float:
     """The mean log probability of a target token: the usual dev score."""
-    batches = by_length([len(example.source) for example in examples], 2000)
+    batches = by_length([example.source.cost for example in examples], 2000)
     loss = sum(float(model.loss([examples[i] for i in batch])) for batch in batches)
     return -loss / sum(len(example.target) for example in examples)
 

@@ -7,14 +7,18 @@ from functools import cached_property
 from random import Random
 
 from nlu_nlg.corpus import Row, load_corpus, shipped
-from nlu_nlg.mrl import parse
+from nlu_nlg.mrl import Signal, parse
+from nlu_nlg.mrl.acts import Claim
 from nlu_nlg.understanding.outside import Outside
-from nlu_nlg.understanding.synthetic.composing import composed
+from nlu_nlg.understanding.respelling import word_counts
+from nlu_nlg.understanding.synthetic.composing import DESCRIPTIONS, JUDGEMENTS, composed
 from nlu_nlg.understanding.synthetic.typos import sloppy
-from nlu_nlg.understanding.synthetic.variations import ANSWERS, varied
+from nlu_nlg.understanding.synthetic.variations import varied
 
 # Rows of each kind in one epoch of the shipped models.
-COMPOSED, CIRCA, CLINC = 7500, 5000, 900
+DESCRIBED, JUDGED, SIMULATED, CIRCA, CLINC = 2400, 3400, 600, 4500, 800
+# And in one epoch of the warm-up.
+WARM_UP_DESCRIBED, WARM_UP_JUDGED, WARM_UP_SIMULATED = 9000, 1500, 1500
 _HELD_OUT = {"4": "dev", "8": "test"}
 
 
@@ -37,9 +41,15 @@ def _turn(rows: Sequence[Row], count: int, epoch: int, seed: int) -> list[Row]:
 
 @dataclass
 class Curriculum:
-    """The shipped corpus, varied afresh each epoch, with composed rows and outside text."""
+    """The shipped corpus, varied afresh each epoch, with composed rows and outside text.
+
+    Attributes:
+        simulated: The teacher's turns in simulated dialogues, which follow the agent's own
+            questions.
+    """
 
     outside: Outside = field(default_factory=Outside)
+    simulated: Sequence[Row] = ()
     seed: int = 0
 
     @cached_property
@@ -48,22 +58,46 @@ class Curriculum:
 
     @cached_property
     def _questions(self) -> tuple[list[str], list[str]]:
-        """All the questions, and those that have had a yes or a no."""
-        closed = {row.question for row in self.rows if parse(row.mrl).acts[0] in ANSWERS[:2]}
-        stated = {row.question for row in self.rows if parse(row.mrl).act == "Inform"}
-        return sorted({row.question for row in self.rows}), sorted(closed - stated)
+        """All the questions, and those that have had a yes."""
+        rows = [*self.rows, *self._simulated[: len(self.rows) // 8]]
+        closed = {row.question for row in rows if parse(row.mrl).acts[0] is Signal.AFFIRM}
+        stated = {row.question for row in rows if parse(row.mrl).act == "Inform"}
+        return sorted({row.question for row in rows}), sorted(closed - stated)
+
+    @cached_property
+    def _simulated(self) -> list[Row]:
+        # Any answer to the agent's goodbye is a goodbye, which teaches nothing.
+        return [row for row in self.simulated if row.mrl != str(Signal.FINISH)]
+
+    def _varied(self, rows: Sequence[Row], rng: Random) -> list[Row]:
+        return [varied(row, rng, *self._questions) for row in rows]
+
+    def warm_up(self, number: int) -> list[Row]:
+        """An epoch on building MRL, which a small encoder learns at a tenth of the cost."""
+        rng = Random(f"{self.seed}/warm-up/{number}")
+        rows = self._varied([row for row in self.rows if parse(row.mrl).every(Claim)], rng)
+        rows += composed(WARM_UP_DESCRIBED, rng, DESCRIPTIONS)
+        rows += composed(WARM_UP_JUDGED, rng, JUDGEMENTS)
+        rows += _turn(self._simulated, WARM_UP_SIMULATED, number, self.seed)
+        return [replace(row, text=sloppy(row.text, rng)) for row in rows]
 
     def epoch(self, number: int) -> list[Row]:
         rng = Random(f"{self.seed}/{number}")
         questions, yes_no = self._questions
-        rows = [varied(row, rng, questions, yes_no) for row in self.rows]
-        rows += composed(COMPOSED, rng)
+        rows = self._varied(self.rows, rng)
+        rows += composed(DESCRIBED, rng, DESCRIPTIONS) + composed(JUDGED, rng, JUDGEMENTS)
+        rows += _turn(self._simulated, SIMULATED, number, self.seed + 1)
         for row in _turn(self.outside.clinc("train"), CLINC, number, self.seed):
             asked = questions if row.mrl in ("Other()", "Repeat()", "Finish") else yes_no
             rows.append(replace(row, question=rng.choice(asked)))
         rows += [replace(r, question=rng.choice(yes_no)) for r in self.outside.clinc("oos_train")]
         rows = [replace(row, text=sloppy(row.text, rng)) for row in rows]
         return rows + _turn(self.outside.circa("train"), CIRCA, number, self.seed)
+
+    def words(self) -> dict[str, int]:
+        """How often each word occurs in the text of our own domain, before typos are added."""
+        rows = self.rows + composed(len(self.rows) // 2, Random(self.seed))
+        return word_counts(row.text for row in rows)
 
     def dev(self) -> list[Row]:
         return written("dev") + self.outside.replies("dev")

@@ -1,6 +1,5 @@
 """The two kinds of MRL that a model can be trained to write: ours, and `slot[value]` ones."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -21,7 +20,7 @@ from nlu_nlg.slots import Slots, parse_slots
 from nlu_nlg.understanding import linear
 from nlu_nlg.understanding.grammar import Grammar, ReplyGuide
 from nlu_nlg.understanding.renaming import Renaming, renamed
-from nlu_nlg.understanding.text import mentions, tidy_question, tidy_reply
+from nlu_nlg.understanding.text import CELL, tidy_question, tidy_reply
 
 _NO_ACT = "inform"
 
@@ -43,7 +42,7 @@ class Heard:
 
     @property
     def cells(self) -> list[str]:
-        return [mention.name for mention in mentions(self.say)]
+        return CELL.findall(self.say)
 
 
 class Dialect(Protocol):
@@ -57,22 +56,21 @@ class Dialect(Protocol):
 
     def act(self, first_token: str) -> str: ...
 
-    def focus(self, tokens: Sequence[str], heard: Heard, source: Source) -> list[int]:
+    def focus(self, tokens: Sequence[str], source: Source) -> list[int]:
         """The source position that the decoder reads before each token, and after the last."""
         ...
 
-    def guide(self, vocabulary: Vocabulary, heard: Heard, source: Source) -> Guide: ...
+    def guide(self, vocabulary: Vocabulary, source: Source) -> Guide: ...
 
     def gist(self, mrl: str, heard: Heard) -> object:
         """Equal for two MRLs that mean the same."""
         ...
 
 
-def _places(heard: Heard, source: Source) -> list[int]:
+def _places(source: Source) -> list[int]:
     """The source position of each cell name in the reply, then the last position."""
-    ends = list(accumulate(source.ends, max))
-    last = len(source) - 1
-    return [min(bisect_left(ends, mention.end), last) for mention in mentions(heard.say)] + [last]
+    words = enumerate(zip(source.tokens, source.ends, strict=True))
+    return [at for at, (word, end) in words if end and CELL.match(word)] + [len(source) - 1]
 
 
 class TuteeDialect:
@@ -90,15 +88,15 @@ class TuteeDialect:
     def act(self, first_token: str) -> str:
         return linear.from_tokens([first_token], []).act
 
-    def focus(self, tokens: Sequence[str], heard: Heard, source: Source) -> list[int]:
-        places = _places(heard, source)
+    def focus(self, tokens: Sequence[str], source: Source) -> list[int]:
+        places = _places(source)
         cursors = accumulate(tokens, lambda at, token: linear.cursor_after(token, at), initial=0)
         return [places[at] for at in cursors]
 
-    def guide(self, vocabulary: Vocabulary, heard: Heard, source: Source) -> Guide:
+    def guide(self, vocabulary: Vocabulary, source: Source) -> Guide:
         if vocabulary not in self._grammars:
             self._grammars[vocabulary] = Grammar(vocabulary)
-        return ReplyGuide(self._grammars[vocabulary], _places(heard, source))
+        return ReplyGuide(self._grammars[vocabulary], _places(source))
 
     def gist(self, mrl: str, heard: Heard) -> object:
         meaning = parse(mrl)
@@ -144,10 +142,10 @@ class SlotDialect:
     def act(self, first_token: str) -> str:
         return first_token[:-1] or _NO_ACT
 
-    def focus(self, tokens: Sequence[str], heard: Heard, source: Source) -> list[int]:
+    def focus(self, tokens: Sequence[str], source: Source) -> list[int]:
         return []
 
-    def guide(self, vocabulary: Vocabulary, heard: Heard, source: Source) -> Guide:
+    def guide(self, vocabulary: Vocabulary, source: Source) -> Guide:
         acts, slots = (np.array([t.endswith(end) for t in vocabulary.tokens]) for end in "][")
         slots[END] = "]" not in vocabulary
         rest = ~acts

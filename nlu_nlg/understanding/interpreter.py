@@ -1,7 +1,8 @@
 """Runs a trained seq2seq on replies, and says how sure it is."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from nlu_nlg.seq2seq.search import Guide, Hypothesis, beam_search
 from nlu_nlg.seq2seq.source import Source
 from nlu_nlg.seq2seq.vocabulary import START
 from nlu_nlg.understanding.dialects import Dialect, Heard
+from nlu_nlg.understanding.respelling import Respeller
 
 BEAM_WIDTH = 5
 MAX_READINGS = 3
@@ -60,20 +62,27 @@ class Interpreter:
     The first token decides the act, so its distribution gives every act's probability exactly.
     Beam search then finishes the meaning for each act that is likely enough.
 
-    Attributes:
+    Args:
+        words: How often each word occurs in the training text, for mending typos.
         temperature: Softens the acts' probabilities; fitted on the dev split.
         ask_below: The confidence under which the chat should ask instead of acting.
     """
 
     def __init__(
-        self, model: Seq2Seq, dialect: Dialect, temperature: float = 1.0, ask_below: float = 0.8
+        self,
+        model: Seq2Seq,
+        dialect: Dialect,
+        words: Mapping[str, int] | None = None,
+        temperature: float = 1.0,
+        ask_below: float = 0.8,
     ) -> None:
         self.model = model
         self.dialect = dialect
         self.temperature = temperature
         self.ask_below = ask_below
-        blank = Heard.of("", "")
-        openers = dialect.guide(model.vocabulary, blank, self.source(blank)).allowed()
+        self._running = threading.Lock()
+        self.respell = Respeller(words or {}, model.read.knows)
+        openers = dialect.guide(model.vocabulary, model.read("")).allowed()
         assert openers is not None
         tokens = zip(model.vocabulary.tokens, openers, strict=True)
         act_of = np.array([dialect.act(token) if opens else "" for token, opens in tokens])
@@ -84,17 +93,19 @@ class Interpreter:
         self, say: str, question: str, equipment: Equipment | None = None
     ) -> list[Reading]:
         """One reading for each likely act, best first."""
-        guesses = self.guess([Heard.of(say, question, equipment)], MAX_READINGS)[0]
+        # The pretrained encoder keeps a setting between its layers, so threads take turns.
+        with self._running:
+            guesses = self.guess([Heard.of(say, question, equipment)], MAX_READINGS)[0]
         return [Reading(parse(guess.mrl), guess.confidence, guess.detail) for guess in guesses]
 
     def source(self, heard: Heard) -> Source:
-        return self.model.read(heard.say, heard.question)
+        return self.model.read(self.respell(heard.say), heard.question)
 
     def example(self, heard: Heard, mrl: str, act_only: bool = False) -> Example:
         """What teaches the model to read `heard` as `mrl`, or only to begin so."""
         tokens, source = self.dialect.tokens(mrl, heard), self.source(heard)
         target = self.model.vocabulary.encode(tokens)[: 1 if act_only else None]
-        return Example(source, target, self.dialect.focus(tokens, heard, source)[: len(target)])
+        return Example(source, target, self.dialect.focus(tokens, source)[: len(target)])
 
     @torch.inference_mode()
     def act_scores(self, replies: Sequence[Heard]) -> NDArray[np.float64]:
@@ -136,9 +147,9 @@ class Interpreter:
 
     def _encoded(self, replies: Sequence[Heard]) -> Iterator[tuple[list[int], list[Guide], Memory]]:
         sources = [self.source(heard) for heard in replies]
-        for batch in by_length([len(source) for source in sources], _BATCH_TOKENS):
+        for batch in by_length([source.cost for source in sources], _BATCH_TOKENS):
             vocabulary = self.model.vocabulary
-            guides = [self.dialect.guide(vocabulary, replies[i], sources[i]) for i in batch]
+            guides = [self.dialect.guide(vocabulary, sources[i]) for i in batch]
             yield batch, guides, self.model.encode([sources[i] for i in batch])
 
     def _act_scores(self, guides: Sequence[Guide], memory: Memory) -> NDArray[np.float64]:

@@ -75,6 +75,7 @@ def base_tokens() -> list[str]:
     indices = (*range(1, 9), -1, -2, -3, MIDDLE)
     return [
         *(COPY, SKIP, REWIND, "Inform(", "Ambiguous(row)"),
+        *(f"block({w},{h})" for w in (2, 3, 4) for h in (2, 3, 4) if (w, h) != (2, 2)),
         *(f"item:{angle}" for angle in range(0, 360, 45)),
         *(f"letter:{letter}" for letter in "abcdefgh"),
         *(f"number:{number}" for number in range(1, 9)),

@@ -37,6 +37,7 @@ def save(interpreter: "Interpreter", folder: Path) -> None:
 
     details = {
         "dialect": interpreter.dialect.name,
+        "words": interpreter.respell.counts,
         "temperature": interpreter.temperature,
         "ask_below": interpreter.ask_below,
     }
@@ -51,7 +52,9 @@ def restore(folder: Path) -> "Interpreter":
 
     model, details = load_model(folder, TASK)
     dialect = dialect_named(details["dialect"])
-    return Interpreter(model, dialect, details["temperature"], details["ask_below"])
+    return Interpreter(
+        model, dialect, details.get("words"), details["temperature"], details["ask_below"]
+    )
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
 
 from games.errors import InputError
 
@@ -13,13 +12,6 @@ QUESTION_WORDS = 50
 CELL = re.compile(r"(?<![a-z])(?!(?<=\d)x)[a-z]\d{1,2}(?!\d)")
 _STRETCHED = re.compile(r"(\D)\1{3,}")
 _PLAIN = str.maketrans("‘’“”–—×", "''\"\"--x")
-
-
-class Mention(NamedTuple):
-    """A cell's name, and where in the text it ends."""
-
-    name: str
-    end: int
 
 
 def tidy(text: str) -> str:
@@ -39,7 +31,3 @@ def tidy_reply(say: str) -> str:
 def tidy_question(question: str) -> str:
     """The end of the agent's turn, which is where it asks."""
     return " ".join(tidy(question[-10 * QUESTION_WORDS :]).split()[-QUESTION_WORDS:])
-
-
-def mentions(tidied: str) -> list[Mention]:
-    return [Mention(found[0], found.end()) for found in CELL.finditer(tidied)]

@@ -1,5 +1,6 @@
 """Trains an NLU: on the shipped corpus or a user's, from nothing or from a trained model."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,6 +25,7 @@ from nlu_nlg.understanding.dialects import Dialect, Heard, SlotDialect, TuteeDia
 from nlu_nlg.understanding.interpreter import Interpreter
 from nlu_nlg.understanding.linear import base_tokens
 from nlu_nlg.understanding.outside import Outside
+from nlu_nlg.understanding.respelling import ESTABLISHED, word_counts
 
 # A small corpus is repeated up to this many rows an epoch, so that an epoch is worth scoring.
 _SMALLEST_EPOCH = 240
@@ -32,6 +34,7 @@ _REHEARSED = 1200
 # With fewer rows than this, going on from a model holds none out: each is a correction.
 _WORTH_SPLITTING = 300
 _REHEARSED_DEV = 600
+_WARM_UP_EPOCHS = 6
 
 Rows = Callable[[int], Sequence[Row]]
 
@@ -46,6 +49,7 @@ class Plan:
         encoder: A pretrained encoder's hub name or folder; None for the recurrent one.
         start_from: A trained model to go on from, in place of `encoder`.
         outside: A folder of public data to mix into the shipped corpus.
+        dialogues: Simulated dialogues to mix in too, from `tutee corpus build`.
         minutes: Pause after this long.
     """
 
@@ -55,6 +59,7 @@ class Plan:
     encoder: str | None = None
     start_from: str | None = None
     outside: Path | None = None
+    dialogues: str | None = None
     epochs: int | None = None
     patience: int = 3
     seed: int = 0
@@ -100,14 +105,19 @@ class Material:
     epoch: Rows
     dev: list[Row]
     identity: str
+    words: dict[str, int]
+    warm_up: Rows | None = None
 
 
 def _material(plan: Plan) -> Material:
-    curriculum = Curriculum(Outside(plan.outside), plan.seed)
+    simulated = replies_in(plan.dialogues)[0] if plan.dialogues else []
+    curriculum = Curriculum(Outside(plan.outside), simulated, plan.seed)
     if plan.corpus is None:
         dev = replies_in(plan.dev)[0] if plan.dev else curriculum.dev()
-        identity = f"{fingerprint(curriculum.rows)}/{bool(plan.outside)}"
-        return Material(TuteeDialect(), curriculum.epoch, dev, identity)
+        identity = f"{fingerprint(curriculum.rows + simulated)}/{bool(plan.outside)}"
+        return Material(
+            TuteeDialect(), curriculum.epoch, dev, identity, curriculum.words(), curriculum.warm_up
+        )
     rows, dialect = replies_in(plan.corpus)
     rehearsing = bool(plan.start_from) and isinstance(dialect, TuteeDialect)
     if plan.dev:
@@ -119,8 +129,10 @@ def _material(plan: Plan) -> Material:
     else:
         rows, dev = split_by_author(rows, seed=plan.seed)
     own = rows * min(max(_SMALLEST_EPOCH // len(rows), 1), _MOST_REPEATS)
+    # Even a word that the user wrote once is theirs, and no typo.
+    identity, words = fingerprint(rows + dev), word_counts(row.text for row in rows * ESTABLISHED)
     if not rehearsing:
-        return Material(dialect, lambda _: own, dev, fingerprint(rows + dev))
+        return Material(dialect, lambda _: own, dev, identity, words)
     # The user's label stands where the shipped corpus has the same words.
     taught = {row.text.lower() for row in rows}
 
@@ -129,26 +141,29 @@ def _material(plan: Plan) -> Material:
         return own + Random(number).sample(known, min(max(_REHEARSED, len(own)), len(known)))
 
     kept = Random(plan.seed).sample(curriculum.dev(), _REHEARSED_DEV)
-    return Material(dialect, epoch, dev + kept, fingerprint(rows + dev))
+    return Material(dialect, epoch, dev + kept, identity, words)
 
 
 def _new_interpreter(plan: Plan, material: Material) -> Interpreter:
     dialect = material.dialect
     ours = isinstance(dialect, TuteeDialect)
-    seen = Vocabulary.of(dialect.tokens(row.mrl, hear(row)) for row in material.epoch(0)).tokens
+    rows = (material.warm_up or material.epoch)(0)
+    rows = [*rows, *material.epoch(0)] if material.warm_up else rows
+    seen = Vocabulary.of(dialect.tokens(row.mrl, hear(row)) for row in rows).tokens
     if plan.start_from is None:
         architecture = Architecture(pretrained=plan.encoder, focused=ours, hints=0.3 * ours)
         if plan.encoder is None:
             architecture = replace(architecture, dropout=0.2)
         vocabulary = Vocabulary([*(base_tokens() if ours else ()), *seen])
-        return Interpreter(Seq2Seq(architecture, vocabulary, plan.seed), dialect)
+        return Interpreter(Seq2Seq(architecture, vocabulary, plan.seed), dialect, material.words)
     old = loading.restore(loading.model_folder(plan.start_from))
     if old.dialect.name != dialect.name:
         raise InputError(f"{plan.start_from} writes another kind of MRL than this corpus has.")
     vocabulary = Vocabulary([*old.model.vocabulary.tokens, *seen])
     model = Seq2Seq(old.model.architecture, vocabulary, plan.seed)
     model.adopt(old.model.weights())
-    return Interpreter(model, dialect)
+    words = Counter(old.respell.counts) + Counter(material.words)
+    return Interpreter(model, dialect, words)
 
 
 def _schedule(plan: Plan) -> Schedule:
@@ -158,7 +173,26 @@ def _schedule(plan: Plan) -> Schedule:
     if plan.start_from:
         gently = {"learning_rate": 4e-4, "adapter_rate": 1.5e-4}
         return replace(schedule, epochs=plan.epochs or 3, average=0.9, **gently)  # type: ignore[arg-type]
-    return replace(schedule, epochs=plan.epochs or (12 if plan.encoder else 15))
+    if plan.corpus:
+        return replace(schedule, epochs=plan.epochs or 15)
+    return replace(schedule, epochs=plan.epochs or 8, batch_tokens=1400, learning_rate=1.2e-3)
+
+
+def _warm_up(model: Seq2Seq, plan: Plan, material: Material, rows: Rows) -> Progress:
+    """Train the recurrent layers and the decoder alone, and hand them to `model`."""
+    architecture = replace(model.architecture, pretrained=None, dropout=0.1)
+    small = Interpreter(
+        Seq2Seq(architecture, model.vocabulary, plan.seed), material.dialect, material.words
+    )
+    dev = examples_of(small, [row for row in material.dev if "Win(" in row.mrl] or material.dev)
+    schedule = Schedule(epochs=_WARM_UP_EPOCHS, learning_rate=2.5e-3, seed=plan.seed)
+    progress = Trainer(small.model, schedule, plan.out / "warm-up", material.identity).run(
+        lambda epoch: examples_of(small, rows(epoch)),
+        lambda scored: likelihood(scored, dev),
+        plan.minutes,
+    )
+    model.adopt(small.model.weights())
+    return progress
 
 
 def calibrate(interpreter: Interpreter, dev: Sequence[Row]) -> None:
@@ -187,6 +221,10 @@ def train(plan: Plan, notify: Callable[[str], None] = lambda _: None) -> Progres
     if plan.start_from and plan.corpus:
         # What the user taught counts in the score too, or stopping early could undo it.
         dev += examples_of(interpreter, material.epoch(0)[:_SMALLEST_EPOCH])
+    if material.warm_up and not plan.start_from and not (plan.out / CHECKPOINT_FILE).exists():
+        notify("Warming up on descriptions of wins.")
+        if not (progress := _warm_up(model, plan, material, material.warm_up)).finished:
+            return progress
     trainer = Trainer(model, _schedule(plan), plan.out, f"{material.identity}/{plan.start_from}")
     notify(f"Training on {model.device.type}, with {len(material.dev):,} rows held out.")
     progress = trainer.run(

@@ -8,7 +8,13 @@ from nlu_nlg.mrl.descriptions import ANY, Description, Place
 from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.demonstrations import THIS, Exchange, located, some_cells
 from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Phrases
-from nlu_nlg.understanding.synthetic.rules import Statement, places, rule_statement, single_rule
+from nlu_nlg.understanding.synthetic.rules import (
+    Statement,
+    losing_rule,
+    places,
+    rule_statement,
+    single_rule,
+)
 
 
 def _answer(phrases: Phrases, question: str, yes: bool, text: str, acts: Sequence[Act]) -> Exchange:
@@ -164,5 +170,5 @@ def like_before(phrases: Phrases) -> Exchange:
 
 
 def one_rule(phrases: Phrases) -> Exchange:
-    rule = single_rule(phrases)
+    rule = losing_rule(phrases) if phrases.chance(0.15) else single_rule(phrases)
     return phrases.say("[<ask_win>|<ask_fix>|<ask_fix>|<ask_undo>]"), rule.text, rule.acts

@@ -1,5 +1,6 @@
 """Draws composed training rows of every kind."""
 
+from collections.abc import Callable, Mapping
 from random import Random
 
 from nlu_nlg.corpus import Row
@@ -7,35 +8,43 @@ from nlu_nlg.mrl import Meaning
 from nlu_nlg.understanding.synthetic import answers, demonstrations, stances
 from nlu_nlg.understanding.synthetic.phrases import Phrases, polished
 
-_SHARES = {
-    answers.all_the_rules: 30,
+Shares = Mapping[Callable[[Phrases], demonstrations.Exchange], float]
+
+# Rows whose difficulty is in building the MRL.
+DESCRIPTIONS: Shares = {
+    answers.all_the_rules: 40,
     answers.one_rule: 3,
     answers.with_a_rule: 4,
     answers.like_before: 1,
-    answers.about_lanes: 7,
-    answers.about_directions: 5,
-    answers.about_properties: 7,
-    answers.about_length: 3,
-    answers.about_read_back: 3,
-    answers.second_thoughts: 1.5,
     demonstrations.demonstration: 12,
-    demonstrations.piece_by_piece: 3.5,
-    demonstrations.which_angles: 1,
-    demonstrations.placements: 3,
+    demonstrations.piece_by_piece: 4,
+    demonstrations.placements: 4,
     demonstrations.where_else: 5,
     demonstrations.which_directions: 2,
-    demonstrations.quiz: 1,
+    demonstrations.which_angles: 1,
+    demonstrations.quiz: 1.5,
+}
+# Rows whose difficulty is in telling the act.
+JUDGEMENTS: Shares = {
+    answers.about_lanes: 8,
+    answers.about_directions: 6,
+    answers.about_properties: 8,
+    answers.about_length: 4,
+    answers.about_read_back: 3,
+    answers.second_thoughts: 2,
     stances.stance: 22,
-    stances.idiom: 9,
-    stances.noise: 1.5,
+    stances.idiom: 10,
+    stances.request: 13,
+    stances.noise: 2,
 }
 
 
-def composed(count: int, rng: Random) -> list[Row]:
+def composed(count: int, rng: Random, shares: Shares | None = None) -> list[Row]:
     phrases = Phrases(rng)
+    shares = shares or {**DESCRIPTIONS, **JUDGEMENTS}
     rows: list[Row] = []
     while len(rows) < count:
-        question, text, acts = phrases.weighted(_SHARES)(phrases)
+        question, text, acts = phrases.weighted(shares)(phrases)
         if acts:
             rows.append(Row(polished(text), str(Meaning(tuple(acts))), polished(question)))
     return rows

@@ -91,11 +91,14 @@ def located(phrases: Phrases) -> tuple[Description, str]:
 
 def _shown(phrases: Phrases) -> tuple[Description, str]:
     about, where = located(phrases)
-    style = phrases.weighted({"show": 4, "show_alike": 5, "show_same": 3})
+    style = phrases.weighted({"show": 4, "show_alike": 5, "show_same": 3, "show_things": 1})
     given = {"cells": where}
     if style == "show_alike":
         values, given["values"] = _values(phrases, 6, 2, 0.5)
         about = replace(about, alike=values)
+    elif style == "show_things":
+        value = phrases.rng.choice(phrases.rng.choice(list(KNOWN.values())))
+        about, given["things"] = replace(about, alike=(value,)), phrases.say(f"<{value}_things>")
     elif style == "show_same":
         sharing = Sharing.draw(phrases, owned=phrases.chance(0.4))
         about = replace(about, same=sharing.about.same, only=sharing.about.only)
@@ -114,7 +117,7 @@ def demonstration(phrases: Phrases) -> Exchange:
 
 
 def piece_by_piece(phrases: Phrases) -> Exchange:
-    whole_board = phrases.chance(0.15)
+    whole_board = phrases.chance(0.1)
     cells = dict.fromkeys([*some_cells(phrases), *(some_cells(phrases) if whole_board else ())])
     form = phrases.say("<piece>", values="<values>", cell="<cell>")
     weights = phrases.rng.choice([(1,), (0, 1), (1, 1, 1), *[(0, 0, 0, 1)] * 3])
@@ -160,10 +163,17 @@ def where_else(phrases: Phrases) -> Exchange:
         "lanes_only": [Claim("Win", these), Signal.ONLY],
         "lanes_but": [every, Claim("NoWin", these)],
     }
+    barred, others = phrases.lanes(kind)
+    if not {*barred} & {*lanes}:
+        answers["lanes_not"] = [Claim("Win", these), Claim("NoWin", Description(tuple(barred)))]
     question = phrases.say(f"[<ask_where>|Which other {kind}s [work|win]?]")
     style = phrases.rng.choice([*answers, *answers, "within", "touching", "anywhere", "anywhere"])
     if style in answers:
-        return question, phrases.say(f"<{style}>", lanes=text, kind=kind), answers[style]
+        return (
+            question,
+            phrases.say(f"<{style}>", lanes=text, others=others, kind=kind),
+            answers[style],
+        )
     if style == "anywhere":
         statement = Statement(phrases, False, phrases.say("<this_anywhere>"))
         statement.deny_places()

@@ -120,7 +120,9 @@ class Phrases:
         kinds = dict.fromkeys(self.weighted(SHAPES) for _ in range(count))
         width, height = self.rng.choice([(2, 3), (2, 3), (3, 2), (3, 3), (2, 4)])
         places = [Place("block", (width, height)) if k == "rectangle" else Place(k) for k in kinds]
-        return places, self.listed([self.say(f"<{k}>", w=str(width), h=str(height)) for k in kinds])
+        sides = {"w": str(width), "h": str(height)}
+        sides |= {"w_word": NUMBERS[width], "h_word": NUMBERS[height]}
+        return places, self.listed([self.say(f"<{kind}>", sides) for kind in kinds])
 
     def _numbered(self, name: str, number: int) -> str:
         suffix = {1: "st", 2: "nd", 3: "rd"}.get(number, "th")
@@ -132,6 +134,8 @@ class Phrases:
         if index in (-1, MIDDLE) or (index == 1 and self.chance(0.65)):
             return self.say(f"<{kind}_{ {1: 'first', -1: 'last'}.get(index, MIDDLE) }>")  # type: ignore[arg-type]
         assert isinstance(index, int)
+        if index == -2 and self.chance(0.3):
+            return self.say(f"<{kind}_penultimate>")
         return self._numbered(f"{kind}_{'numbered' if index > 0 else 'back'}", abs(index))
 
     def index(self) -> int | str:
@@ -143,7 +147,9 @@ class Phrases:
         if len(numbers) == 1:
             return self.lane(kind, numbers[0])
         if self.chance(0.2):
-            return f"the {self.listed([ORDINALS[n] for n in numbers], 'and')} {kind}s"
+            form = self.rng.choice(["nth", "digit_th"])
+            ranks = [self._numbered(form, number) for number in numbers]
+            return f"the {self.listed(ranks, 'and')} {kind}s"
         lettered = kind == "column" and self.chance(0.75)
         names = [ascii_lowercase[n - 1] if lettered else str(n) for n in numbers]
         return f"{kind}s {self.listed(names, self.weighted({'and': 3, 'or': 1}))}"
@@ -153,7 +159,7 @@ class Phrases:
         mixed = kind is None and self.chance(0.1)
         kind = kind or self.rng.choice(DIRECTIONS[:2])
         style = self.weighted(
-            {"one": 12, "numbers": 3, "outer": 1.5, "low": 1, "high": 1, "two": 1}
+            {"one": 12, "numbers": 4, "range": 0.7, "outer": 1.5, "low": 1, "high": 1, "two": 1}
         )
         indices: Sequence[int | str]
         if mixed or style in ("one", "two"):
@@ -162,8 +168,13 @@ class Phrases:
             words = [self.lane(place.kind, place.arguments[0]) for place in places]
             return list(places), self.listed(words, self.rng.choice(["and", "or"]))
         if style == "numbers":
-            indices = numbers = self.some(range(1, self.rng.choice([5, 5, 7, 8])), 0, 4, 2, 0.5)
+            indices = numbers = self.some(range(1, self.rng.choice([5, 5, 7, 9])), 0, 4, 2, 0.5)
             text = self.numbered_lanes(kind, numbers)
+        elif style == "range":
+            first = self.rng.randint(2, 6)
+            indices = range(first, min(first + self.rng.randint(2, 3), 8) + 1)
+            names = " 12345678" if kind == "row" else " abcdefgh"
+            text = self.say(f"<{kind}_range>", first=names[first], last=names[int(indices[-1])])
         elif style == "outer":
             indices, text = [1, -1], self.say(f"<{kind}_outer>")
         else:

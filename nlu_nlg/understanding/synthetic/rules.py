@@ -86,13 +86,13 @@ class Statement:
         else:
             self.denials.append(about)
 
-    def _directions(self) -> list[str]:
+    def some_directions(self) -> list[str]:
         kinds = self.phrases.some(DIRECTIONS, 2, 4, 5)
         if "diagonal" in kinds and self.phrases.chance(0.12):
             kinds[kinds.index("diagonal")] = self.phrases.rng.choice(["rising", "falling"])
         return kinds
 
-    def _pieces(self, count: str, sharing: Sharing) -> Given:
+    def pieces(self, count: str, sharing: Sharing) -> Given:
         say = self.phrases.say
         bare = say("<n>[| <pieces>| <pieces>]", n=count)
         whole = say("<own_set>", n=count) if self.owned else f"{bare} {sharing.words['after']}"
@@ -101,7 +101,7 @@ class Statement:
     def begin(self) -> "Statement":
         """The main rule, sometimes with a slip that is put right."""
         phrases = self.phrases
-        kinds, length = self._directions(), phrases.weighted(_LENGTHS)
+        kinds, length = self.some_directions(), phrases.weighted(_LENGTHS)
         sharing = Sharing.draw(phrases, self.owned)
         frame = phrases.weighted(
             {"directed": 20, "directed_only": 3, "everywhere": 5, "undirected": 2}
@@ -109,7 +109,7 @@ class Statement:
         )
         kinds = {"everywhere": list(DIRECTIONS), "undirected": ["line"]}.get(frame, kinds)
         count = phrases.number(length)
-        given = {**phrases.directions(kinds), **self._pieces(count, sharing)}
+        given = {**phrases.directions(kinds), **self.pieces(count, sharing)}
         about = replace(sharing.about, patterns=places(kinds), lengths=(length,))
         if frame == "shaped":
             shapes, given["shapes"] = phrases.shapes(phrases.rng.choice([1, 1, 2]))
@@ -117,11 +117,11 @@ class Statement:
         if frame in ("shaped", "unmeasured"):
             about = replace(about, lengths=())
         self.rest += [Signal.ONLY] * (frame == "directed_only")
-        slip = phrases.weighted({"": 40, "inline": 2, "length": 2, "sharing": 2, "directions": 2})
+        slip = phrases.weighted({"": 40, "inline": 2, "length": 2, "sharing": 7, "directions": 10})
         other = phrases.rng.choice([n for n in (3, 4, 5) if n != length])
         if slip == "inline":
             said = phrases.say(f"{phrases.number(other)}<pause> <oops> {count}")
-            given |= self._pieces(said, sharing)
+            given |= self.pieces(said, sharing)
         self.add(frame, given)
         if slip == "length" and about.lengths:
             self.add("amended", wrong=count, right=phrases.number(other))
@@ -146,21 +146,24 @@ class Statement:
         one = phrases.rng.choice(DIRECTIONS)
         if {"rising", "falling"} & {*kinds} or kinds == [one]:
             return places(kinds)
+        if one in kinds and phrases.chance(0.5) and len(kinds) < len(DIRECTIONS):
+            one = next(kind for kind in DIRECTIONS if kind not in kinds)
         if one in kinds:
             self.add("take_back", phrases.directions([one]))
             self.deny(Description(places([one])))
             return places([kind for kind in kinds if kind != one])
-        if phrases.chance(0.5):
+        if phrases.chance(0.4):
             self.add("add_on", phrases.directions([one]))
             return places([*kinds, one])
-        kinds = [*kinds[:-1], one]
-        self.text += phrases.say("<pause> <oops> <adverbs>", phrases.directions(kinds))
+        kinds = [*kinds]
+        kinds[phrases.rng.randrange(len(kinds))] = one
+        self.add("replaced", phrases.directions(kinds))
         return places(kinds)
 
     def extend(self) -> None:
         """Another way to win."""
         phrases, first = self.phrases, self.wins[0]
-        style = phrases.weighted({"shapes": 10, "shapes_after": 4, "lines": 8})
+        style = phrases.weighted({"shapes": 10, "shapes_after": 6, "lines": 14})
         sharing = Sharing.draw(phrases, self.owned)
         if style != "lines" or not self.unsaid or not first.lengths:
             shapes, text = phrases.shapes(phrases.weighted({1: 5, 2: 1}))
@@ -174,7 +177,7 @@ class Statement:
         given, about = dict(phrases.directions(kinds)), replace(first, patterns=places(kinds))
         length = phrases.rng.choice([3, 4, 5])
         style = phrases.weighted(
-            {"also_lines": 3, "also_length": 3, "also_property": 0 if self.owned else 3}
+            {"also_lines": 5, "also_length": 5, "also_property": 0 if self.owned else 3}
             | {"within": 1, "touching": 1, "kind_lanes": 1.5}
         )
         if style in ("within", "touching"):
@@ -187,7 +190,7 @@ class Statement:
             given = {**phrases.directions(kinds[:1]), "lanes": text}
             about = replace(about, patterns=tuple(lanes))
         else:
-            given |= self._pieces(phrases.number(length), sharing)
+            given |= self.pieces(phrases.number(length), sharing)
             if style != "also_length":
                 about = replace(about, same=sharing.about.same, only=sharing.about.only)
             about = about if style == "also_property" else replace(about, lengths=(length,))
@@ -303,13 +306,29 @@ def rule_statement(phrases: Phrases) -> Statement:
         (0.03, statement.add_unsupported),
     ]
     for probability, step in phrases.rng.sample(steps, len(steps)):
+        before = statement.text
         if phrases.chance(probability):
             step()
+        # An exception that is a sentence of its own may as well come first.
+        added = statement.text.removeprefix(before)
+        if added.startswith(". ") and step.__name__.startswith("deny") and phrases.chance(0.4):
+            statement.text = added[2:] + phrases.say("<otherwise> ") + before
     if phrases.chance(0.15):
         statement.text += phrases.say("[.|.|,] <only>")
         statement.rest.append(Signal.ONLY)
     opener, closer = "<opener> " * phrases.chance(0.25), ". <closer>" * phrases.chance(0.15)
     statement.text = phrases.say(f"{opener}<text>{closer}[.|]", text=statement.text)
+    return statement
+
+
+def losing_rule(phrases: Phrases) -> Statement:
+    """A game that is played to avoid a line."""
+    statement = Statement(phrases, owned=phrases.chance(0.5))
+    kinds, length = statement.some_directions(), phrases.weighted(_LENGTHS)
+    sharing = Sharing.draw(phrases, statement.owned)
+    pieces = statement.pieces(phrases.number(length), sharing)
+    statement.add("losing", {**phrases.directions(kinds), **pieces})
+    statement.losses.append(replace(sharing.about, patterns=places(kinds), lengths=(length,)))
     return statement
 
 

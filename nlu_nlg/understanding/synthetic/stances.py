@@ -1,4 +1,4 @@
-"""Composes replies that answer without a claim: idioms, echoes, double negatives and noise."""
+"""Composes replies that make no claim: idioms, echoes, double negatives, requests and noise."""
 
 from string import ascii_lowercase
 
@@ -9,6 +9,7 @@ from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Given, Phrases
 
 _TOPICS = ("place", "turn", "fewer", "undo", "need")
 _PLAIN = {"plain_yes": Signal.AFFIRM, "plain_no": Signal.NEGATE, "plain_shrug": Signal.UNKNOWN}
+_REQUESTS = (Signal.UNDO, Signal.REPEAT, Signal.HELP, Signal.SHOW_RULES, Signal.PLAY, Signal.FINISH)
 _KEYS = (
     "asdfghjkl;",
     "qwertyuiop",
@@ -56,6 +57,13 @@ def idiom(phrases: Phrases) -> Exchange:
     name = phrases.weighted(dict(zip(_PLAIN, (3, 3, 2), strict=True)))
     text = _dressed(phrases, phrases.say(f"<{name}>"), _PLAIN[name])
     return _any_question(phrases), text, [_PLAIN[name]]
+
+
+def request(phrases: Phrases) -> Exchange:
+    signal = phrases.weighted(dict.fromkeys(_REQUESTS, 2) | {Signal.WHY: 1, Signal.MOVES: 0.5})
+    text = phrases.say(f"<preface> <{signal.value.lower()}>")
+    question = phrases.say("[<ask_win>|<ask_where>|Your move.]")
+    return _any_question(phrases) if phrases.chance(0.6) else question, text, [signal]
 
 
 def noise(phrases: Phrases) -> Exchange:

@@ -3,13 +3,8 @@
 import re
 from random import Random
 
-_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_KEYS = {key: (x + y / 3, y) for y, row in enumerate(_KEYBOARD) for x, key in enumerate(row)}
-_NEIGHBOURS = {
-    key: [near for near, (u, v) in _KEYS.items() if 0 < abs(x - u) + abs(y - v) / 2 <= 1.2]
-    for key, (x, y) in _KEYS.items()
-}
-_WORD = re.compile(r"\b[a-z]{3,}\b")
+from nlu_nlg.understanding.respelling import NEIGHBOURS, WORD
+
 _SOUNDS = {"ee": "ea", "ea": "ee", "ou": "o", "ei": "ie", "igh": "i", "mn": "m", "ck": "k"}
 _SOUNDS |= {"al": "el", "ll": "l", "ss": "s", "ai": "ia", "on": "n", "or": "er", "ic": "ik"}
 
@@ -17,7 +12,7 @@ _SOUNDS |= {"al": "el", "ll": "l", "ss": "s", "ai": "ia", "on": "n", "or": "er",
 def misspelt(word: str, rng: Random) -> str:
     at = rng.randrange(len(word)) if rng.random() < 0.15 else rng.randrange(1, len(word))
     before, key, after = word[:at], word[at], word[at + 1 :]
-    near = rng.choice(_NEIGHBOURS[key])
+    near = rng.choice(NEIGHBOURS[key])
     swapped = before[:-1] + key + before[-1:] + after
     slips = [swapped, swapped, before + key + key + after, before + near + after]
     slips += [before + key + near + after]
@@ -29,11 +24,11 @@ def misspelt(word: str, rng: Random) -> str:
 
 def with_typos(text: str, rng: Random) -> str:
     """Lower-case text with at least one word misspelt. Cell names and numbers are left alone."""
-    words = list(_WORD.finditer(text))
+    words = list(WORD.finditer(text))
     rate = rng.choice([0.05, 0.15, 0.3, 0.5])
     chosen = {word.start() for word in words if rng.random() < rate}
     chosen |= {rng.choice(words).start()} if words else set()
-    return _WORD.sub(
+    return WORD.sub(
         lambda word: misspelt(word[0], rng) if word.start() in chosen else word[0], text
     )
 
@@ -41,7 +36,8 @@ def with_typos(text: str, rng: Random) -> str:
 def sloppy(text: str, rng: Random) -> str:
     """The text as it might be typed in a hurry, or as it is."""
     text = text.lower()
-    if rng.random() < 0.2:
+    # One slip matters most in a short reply.
+    if rng.random() < (0.35 if len(text.split()) <= 3 else 0.2):
         text = with_typos(text, rng)
     if rng.random() < 0.15:
         text = text.replace("'", "")
