@@ -24,26 +24,30 @@ Case = tuple[int, dict[str, Any]]  # runs, options
 def graph_cases() -> list[Case]:
     """Each way of using links on each graph. The Q-learner's are in `naming-game reproduce`."""
     ways: list[Case] = [
-        (100, LINKS | {"partners": "curious", "iterations": 80_000}),
-        (30, LINKS | {"partners": "random", "iterations": 100_000}),
-        (100, TOPICS | {"partners": "curious", "iterations": 20_000}),
-        (10, TOPICS | {"partners": "random", "iterations": 100_000}),
+        (100, LINKS | {"partners": "curious", "iterations": 70_000}),
+        (20, LINKS | {"partners": "random", "iterations": 100_000}),
+        (100, TOPICS | {"partners": "curious", "iterations": 15_000}),
+        (5, TOPICS | {"partners": "random", "iterations": 100_000}),
     ]
     return [(runs, {"graph": graph, **options}) for runs, options in ways for graph in GRAPHS]
 
 
 def size_cases() -> list[Case]:
+    """The same settings at other sizes, with iterations for the Q-learner and for links."""
     sizes = [
-        {"agents": 30, "iterations": 300_000},
-        {"agents": 300, "iterations": 300_000},
-        {"concepts": 20, "iterations": 60_000},
-        {"concepts": 200, "iterations": 300_000},
+        ({"agents": 30}, 300_000, 60_000),
+        ({"agents": 300}, 300_000, 80_000),
+        ({"concepts": 20}, 60_000, 10_000),
+        ({"concepts": 200}, 300_000, 200_000),
     ]
-    shorter = {"iterations": 100_000}  # links need no more, and 300 agents are slow
     return [
-        (10, rule | size | (shorter if size.get("agents") and rule != {"learner": "q"} else {}))
-        for size in sizes
-        for rule in ({"learner": "q"}, LINKS, TOPICS)
+        (runs, {**rule, **size, "iterations": iterations})
+        for size, for_q, for_links in sizes
+        for runs, rule, iterations in [
+            (4, {}, for_q),
+            (10, LINKS, for_links),
+            (10, TOPICS, for_links),
+        ]
     ]
 
 

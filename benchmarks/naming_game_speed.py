@@ -83,12 +83,12 @@ def cores() -> None:
     times = []
     for jobs in (1, 2):
         with tempfile.TemporaryDirectory() as folder:
-            options = ["--runs=50", f"--jobs={jobs}", f"--out={folder}"]
+            options = ["--runs=40", f"--jobs={jobs}", f"--out={folder}"]
             started = time.perf_counter()
             command = [sys.executable, "-m", "naming_game", "run", *options]
             subprocess.run(command, check=True, capture_output=True)
             times.append(time.perf_counter() - started)
-    print(f"50 runs: {times[0]:.1f} s on one core, {times[1]:.1f} s on two")
+    print(f"40 runs: {times[0]:.1f} s on one core, {times[1]:.1f} s on two")
     print(f"Two cores give {times[0] / times[1]:.2f} times one")
 
 

@@ -15,10 +15,9 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
         return InputError(f"unknown {kind} {name!r}: there are none here")
     spellings = {each.lower(): each for each in names}
     nearest = difflib.get_close_matches(name.lower(), spellings, n=1)
-    hint = (
-        f"did you mean {spellings[nearest[0]]!r}?" if nearest else f"choose from {', '.join(names)}"
-    )
-    return InputError(f"unknown {kind} {name!r}: {hint}")
+    if nearest:
+        return InputError(f"unknown {kind} {name!r}: did you mean {spellings[nearest[0]]!r}?")
+    return InputError(f"unknown {kind} {name!r}: choose from {', '.join(names)}")
 
 
 def printable(text: str) -> str:

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import logging
 import re
 from collections.abc import Hashable, Iterator
 from pathlib import Path
@@ -10,13 +11,12 @@ from xml.etree.ElementTree import ParseError
 
 import networkx as nx
 
-from naming_game.errors import InputError
+from naming_game.errors import InputError, printable
 from naming_game.network import Network, network_of
 from naming_game.settings import Settings
 from naming_game.texts import read_bytes, read_text
 
-DELIMITERS = {".csv": ",", ".tsv": "\t"}
-HEADERS = (["source", "target"], ["from", "to"])
+HEADERS = (("source", "target"), ("from", "to"), ("node1", "node2"))
 
 
 def random_network(settings: Settings, seed: int) -> Network:
@@ -47,6 +47,9 @@ def numbered_edges(graph: nx.Graph, origin: str) -> tuple[int, list[tuple[int, i
     if isolated := set(range(len(nodes))).difference(*edges):
         name = nodes[min(isolated)]
         raise InputError(f"{origin}: node {name!r} is isolated, so it has nobody to talk to")
+    if (parts := nx.number_connected_components(nx.Graph(edges))) > 1:
+        notice = f"{origin} is in {parts} separate parts, which cannot agree with each other."
+        logging.getLogger(__name__).warning(printable(notice))
     return len(nodes), edges
 
 
@@ -62,29 +65,39 @@ def read_graph(path: Path) -> nx.Graph:
 
 
 def _edges(path: Path) -> Iterator[tuple[str, str]]:
-    """Read two nodes a line, passing over comments, a header and any further columns."""
-    delimiter = DELIMITERS.get(path.suffix.lower())
-    first = True
+    """Read two nodes a line: from the columns that a header names, or else the first two."""
+    columns: list[int] = []
+    for number, fields in _rows(path):
+        if not columns:
+            names = [field.lower() for field in fields]
+            header = next((each for each in HEADERS if set(each) <= set(names)), None)
+            columns = [names.index(name) for name in header] if header else [0, 1]
+            if header:
+                continue
+        nodes = [fields[column] if column < len(fields) else "" for column in columns]
+        if not all(nodes):
+            raise InputError(f"{path}, line {number}: an edge needs two nodes, not {fields!r:.50}")
+        yield nodes[0], nodes[1]
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Split each line that is neither blank nor a comment, and give its number."""
+    tabular = path.suffix.lower() in (".csv", ".tsv")
+    delimiter = None
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         if line.lstrip().startswith(("#", "%")):
             continue
+        if tabular and not delimiter and (first := re.search(r"[,;\t]", line)):
+            delimiter = first[0]
         try:
-            names = _fields(line, delimiter)[:2]
+            if delimiter:  # then names may hold spaces, or be quoted
+                row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            else:
+                row = re.findall(r"[^\s,;]+", line.partition("#")[0])
         except csv.Error as error:
             raise InputError(f"{path}, line {number}: {error}") from error
-        if not any(names) or (first and [name.lower() for name in names] in HEADERS):
-            continue
-        if len(names) < 2 or not all(names):
-            raise InputError(f"{path}, line {number}: an edge needs two nodes, not {line[:40]!r}")
-        first = False
-        yield names[0], names[1]
-
-
-def _fields(line: str, delimiter: str | None) -> list[str]:
-    if delimiter is None or delimiter not in line:
-        return re.findall(r'[^\s,;"]+', line.partition("#")[0])
-    rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-    return [field.strip() for field in next(rows)]
+        if any(fields := [field.strip() for field in row]):
+            yield number, fields
 
 
 def _natural_order(node: Hashable) -> tuple[int, str]:

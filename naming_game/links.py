@@ -59,10 +59,10 @@ def create(
     concepts: int,
     rng: np.random.Generator,
     *,
-    doubt: Amount = 0.4,
-    falloff: Amount = 0.7,
-    grace: Amount = 10.0,
-    rigour: Amount = 0.05,
+    doubt: Amount = 0.79,
+    falloff: Amount = 0.85,
+    grace: Amount = 11.0,
+    rigour: Amount = 0.035,
     most_rigour: Amount = 1.0,
     explore: Share = 0.05,
 ) -> Links:
@@ -207,7 +207,7 @@ LINKS = Learner(
     learn,
     lexicon,
     choose_topic,
-    defaults={"partner_rate": 0.026, "inverse_temperature": -5.0},
+    defaults={"partner_rate": 0.036, "inverse_temperature": -5.0},
     topic_defaults={
         "doubt": 0.055,
         "falloff": 0.3,

@@ -143,7 +143,8 @@ class Population:
 def _gist(error: NumbaError) -> str:
     """Pick the innermost complaint, and its place, out of Numba's pages of nested ones."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))
-    lines = [line.strip() for line in text.rpartition("(step: ")[2].splitlines()]
-    complaint = next((line for line in lines[1:] if line), lines[0])
+    innermost = re.split(r"\(step: .*|raised a specific error:", text)[-1]
+    lines = [line.strip() for line in innermost.splitlines() if line.strip()]
+    complaint = re.sub(r"'args=.* kws={}'", "the game's arguments", lines[0])
     place = next((line for line in lines if line.startswith('File "')), "")
     return f"{complaint[:200]} {place}".rstrip(": ")

@@ -25,7 +25,7 @@ LEADER = UNKNOWN = 2**13 - 1
 UNRIVALLED = 2**13  # every other cell is at the floor
 SETTLED = 2**14  # and another success would not raise the leader
 
-# The leading bits of 2⁻⁶², below any height above the floor; the greatest, 2, is then grade 252.
+# The leading bits of 2⁻⁶², below any height above the floor; the greatest, 1, is then grade 248.
 LOWEST_GRADED = (1023 - 62) << 2
 
 lean(move_towards)
@@ -127,8 +127,11 @@ def _place(agent: int, side: int, index: int, cell: int) -> tuple[int, int, int]
 
 @lean
 def _grade(value: float, floor: float) -> int:
-    """Give 0 at the floor, and above it the height's exponent and two bits of its mantissa."""
-    leading_bits = np.float64(value - floor).view(np.int64) >> 50
+    """Give 0 at the floor, and above it the height's exponent and two bits of its mantissa.
+
+    Positive values share the grade of 0, so that a word in use climbs without writing any.
+    """
+    leading_bits = np.float64(min(value, 0.0) - floor).view(np.int64) >> 50
     return max(0, int(leading_bits) - LOWEST_GRADED)
 
 
@@ -175,27 +178,30 @@ def _find_leaders(tables: Tables, agent: int, side: int, index: int) -> None:
     line = _line(tables, agent, side, index)
     grades, ranking = tables.grades[line], tables.rankings[line]
     best_grade = bits.greatest(grades, len(ranking.leaders))
-    least, best = 1.0, tables.floor
+    size, least, best = tables.values.shape[1], 1.0, tables.floor
     for block in range(len(ranking.leaders)):
-        cells = bits.places_of(grades, block, best_grade) & bits.below(
-            tables.values.shape[1], block
-        )
+        cells = bits.places_of(grades, block, best_grade) & bits.below(size, block)
         ranking.leaders[block] = cells
         while cells and best_grade:
-            value = tables.values[
-                _place(agent, side, index, block * BLOCK + bits.lowest_bit(cells))
-            ]
+            cell = block * BLOCK + bits.lowest_bit(cells)
+            value = tables.values[_place(agent, side, index, cell)]
             least, best = min(least, value), max(best, value)
             cells &= cells - ONE
     ranking.value = best
     if least < best:  # rare, so the processor plays on while the values are being fetched
-        for block in range(len(ranking.leaders)):
-            cells = ranking.leaders[block]
-            while cells:
-                cell = block * BLOCK + bits.lowest_bit(cells)
-                if tables.values[_place(agent, side, index, cell)] < best:
-                    ranking.leaders[block] ^= bits.bit(cell)
-                cells &= cells - ONE
+        _drop_false_leaders(tables, agent, side, index)
+
+
+@lean
+def _drop_false_leaders(tables: Tables, agent: int, side: int, index: int) -> None:
+    ranking = tables.rankings[_line(tables, agent, side, index)]
+    for block in range(len(ranking.leaders)):
+        cells = ranking.leaders[block]
+        while cells:
+            cell = block * BLOCK + bits.lowest_bit(cells)
+            if tables.values[_place(agent, side, index, cell)] < ranking.value:
+                ranking.leaders[block] ^= bits.bit(cell)
+            cells &= cells - ONE
 
 
 @lean
@@ -254,7 +260,7 @@ def _note_fall(tables: Tables, line: int, cell: int, value: float) -> None:
 
 @lean
 def _note_rise(tables: Tables, line: int, cell: int, old: float, new: float) -> None:
-    if _grade(new, tables.floor) != _grade(old, tables.floor):
+    if old < 0:
         tables.grades[line, cell] = _grade(new, tables.floor)
     ranking = tables.rankings[line]
     if tables.notes[line] & LEADER == cell:

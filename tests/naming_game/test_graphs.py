@@ -35,6 +35,7 @@ def test_a_nearly_complete_regular_graph():
         ("ring", "".join(reversed(EDGES.splitlines(keepends=True)))),
         ("RING.CSV", '\ufeff"Source", "Target",Weight\r\n' + CSV.replace("\n", ",1\r\n") + ",,"),
         ("semicolons.csv", "source;target\n" + EDGES.replace(" ", ";")),
+        ("columns.csv", "weight;To;From\n" + "".join(f"0,5;{a};{b}\n" for a, b in RING.edges)),
         ("ring.tsv", EDGES.replace(" ", "\t")),
         ("ring.GraphML", "\ufeff" + GRAPHML.replace("\n", "\r\n")),
         ("blank.graphml", "\ufeff\n<?xml version='1.0' encoding='utf-8'?>\n" + GRAPHML),
@@ -80,3 +81,8 @@ def test_a_bad_file_is_explained(tmp_path, name, data, cause):
 def test_an_impossible_graph_is_explained(options, cause):
     with pytest.raises(InputError, match=cause):
         set_up(options)
+
+
+def test_a_graph_in_parts_gets_a_notice(caplog):
+    assert set_up({"graph": nx.Graph([(0, 1), (2, 3)])}).settings.agents == 4
+    assert "2 separate parts" in caplog.text

@@ -37,6 +37,7 @@ def test_own_rules_are_swept_and_an_edit_is_never_mixed_with_old_runs(tmp_path):
     [
         ("import numpy", "import nmupy", r"line \d+: ModuleNotFoundError"),
         ("def speak(", "def speak((", r"mine.py, line \d+"),
+        ("spoke, rng):", "spoke):", "too many positional arguments"),
         ("FICKLE =", "FICKEL =", "did you mean 'FICKEL'"),
         ("state.words[agent, concept]\n", "state.wrods[agent, concept]\n", "wrods.*mine.py.*line"),
         ("state.words[agent, concept]\n", "-1\n", "does not exist"),
