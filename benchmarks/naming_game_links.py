@@ -16,8 +16,8 @@ from naming_game.experiment import set_up
 from naming_game.paper import GRAPHS
 from naming_game.simulation import finish_runs, load_runs
 
-LINKS = {"learner": "links"}
-TOPICS = {"learner": "links", "choose_topics": True}
+LINKS: dict[str, Any] = {"learner": "links"}
+TOPICS: dict[str, Any] = {"learner": "links", "choose_topics": True}
 Case = tuple[int, dict[str, Any]]  # runs, options
 
 
@@ -34,7 +34,7 @@ def graph_cases() -> list[Case]:
 
 def size_cases() -> list[Case]:
     """The same settings at other sizes, with iterations for the Q-learner and for links."""
-    sizes = [
+    sizes: list[tuple[dict[str, int], int, int]] = [
         ({"agents": 30}, 300_000, 60_000),
         ({"agents": 300}, 300_000, 80_000),
         ({"concepts": 20}, 60_000, 10_000),

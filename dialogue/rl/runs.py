@@ -2,11 +2,15 @@
 
 import hashlib
 import json
+import os
+import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from rich.console import Console
 from rich.progress import (
@@ -120,10 +124,25 @@ def _labelled(function: Job, config: Config) -> tuple[Config, Any]:
     return config, function(config)
 
 
+def _exit_with(parent: int) -> None:
+    """Make this worker end when its parent is killed, rather than hold on to a core."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 @contextmanager
 def _backend(workers: int, scheduler: str | None) -> Iterator[None]:
     if scheduler is None:
-        with parallel_config(backend="loky", n_jobs=workers):
+        with parallel_config(
+            "loky", n_jobs=workers, initializer=_exit_with, initargs=(os.getpid(),)
+        ):
             yield
         return
     try:

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -34,6 +36,20 @@ def test_only_unfinished_jobs_run_again(tmp_path):
         run_jobs(stop_at_the_fourth, CONFIGS, tmp_path)
     assert run_jobs(stop_at_the_fourth, CONFIGS + CONFIGS, tmp_path) == [*range(6)] * 2
     assert ran == [0, 1, 2, 3, 3, 4, 5]
+
+
+def test_workers_end_when_their_parent_is_killed(tmp_path):
+    script = (
+        "import pathlib, time\n"
+        "from dialogue.rl.runs import run_jobs\n"
+        "job = lambda config: print('started', flush=True) or time.sleep(60)\n"
+        "run_jobs(job, [{'run': 0}, {'run': 1}], pathlib.Path('runs'), workers=2)"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as parent:
+        assert b"started" in parent.stdout.readline()
+        parent.kill()
+        parent.communicate(timeout=20)  # the pipe closes only once every worker has gone
 
 
 def test_progress_goes_to_standard_error(tmp_path, capsys):
