@@ -55,7 +55,7 @@ class DialogueEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
         questions = (f"{scope} {kind}" for scope in LOCAL_SCOPES for kind in recipe.kinds)
         self.actions = ("finish", "new", "review", *questions)
         self.action_space = spaces.Discrete(len(self.actions))
-        self.observation_space = spaces.Dict(
+        self.observation_space: spaces.Space[Any] = spaces.Dict(
             state=spaces.Box(0, 1, (len(recipe.state),)),
             options=spaces.Box(0, 1, (len(self.actions), len(recipe.option))),
             mask=spaces.MultiBinary(len(self.actions)),

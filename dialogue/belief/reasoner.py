@@ -40,7 +40,7 @@ SURE = 0.95
 _DOUBTFUL = 0.05
 _WORTH_ASKING = 0.01
 _PATIENCE = 3
-_TURN_SCALE = 20
+TURN_SCALE = 20
 
 
 class BeliefReasoner:
@@ -100,7 +100,7 @@ class BeliefReasoner:
                 1 - sqrt(max(1 - f1, 0)),
                 exact,
                 float(posterior.weights @ (posterior.unseen > 0)),
-                min(self._record.turns / _TURN_SCALE, 1.0),
+                min(self._record.turns / TURN_SCALE, 1.0),
                 self._read_backs_left / MOST_READ_BACKS,
             )
             options = (

@@ -81,7 +81,7 @@ def _train(training: "Training", dialogues: int, out: Path) -> bool:
                 bar.advance(task)
                 if len(history) % _CHECKPOINT_EVERY == 0:
                     training.save(out)
-                    console.print(_summary(training), highlight=False)
+                    console.print(_summary(training), highlight=False, soft_wrap=True)
             training.save(out)
     finally:
         signal.signal(signal.SIGINT, usual)

@@ -3,10 +3,9 @@
 The local policy picks a question about the same demonstration, and one about an earlier one. The
 global policy then picks among those two, a new demonstration, a read-back and finishing.
 
-Turns differ in value by far less than states do, and kinds of turn by less again. So a value is a
-sum of Gaussian processes, each of which learns what those before it leave unexplained:
-
-    Q = state(s) + prior(s, turn) + turn(s, turn) + global(s, scope, turn) or local(s, kind, turn)
+Turns differ in value by far less than states do. So one Gaussian process learns the value of going
+on from a state, and those of the two policies learn only what each turn adds to that. All three
+are multiplied by how much a turn promises, so that their errors are small where the stakes are.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,10 +24,11 @@ if TYPE_CHECKING:
 
 SCOPES: tuple[Scope, ...] = ("new", "earlier", "same", "review")
 LOCAL_SCOPES = ("earlier", "same")
-LEVELS = ("state", "turn", "global", "local")
+LEVELS = ("state", "global", "local")
 
 # A gain that is passed over can mostly be had later, so only part of it is lost.
 _PRIOR_SLOPE = 0.5
+_LEAST_STAKE = 0.01
 
 Estimate = Callable[[Sequence[int], Floats], Floats]
 
@@ -37,47 +37,53 @@ class Offer:
     """The questions on offer, as the processes see them.
 
     Attributes:
-        state: (1, inputs): the state's features, and then the best promise, from 0 to 1.
+        stakes: (questions,) each one's promise, brought between 0 and 1. `stake` is the largest.
+        state: The state's features, and then `stake`.
         points: (questions, inputs): the same, and then each question's features.
-        priors: (questions,) the prior mean, which is 0 for the best promise.
+        priors: (questions,) the prior mean of what each adds, which is 0 for the best promise.
     """
 
     def __init__(self, choices: Choices, recipe: Recipe) -> None:
         outlook = recipe.outlook
         self.questions = [one for one in choices.options if one.scope != "finish"]
+        self.may_go_on = bool(self.questions) and not outlook.must_stop(choices.state)
+        self.must_go_on = self.may_go_on and outlook.must_go_on(choices.state)
         promises = [outlook.promise(choices.state, one) for one in self.questions]
-        best = max(promises, default=0.0)
-        state = (*choices.state, best / (best + outlook.typical))
-        self.state = np.array([state])
-        self.points = np.array([state + one.features for one in self.questions])
-        self.priors = _PRIOR_SLOPE * (np.array(promises) - best)
+        stakes = [max(one / (one + outlook.typical), _LEAST_STAKE) for one in promises]
+        self.stakes, self.stake = np.array(stakes), max(stakes, default=_LEAST_STAKE)
+        self.state = (*choices.state, self.stake)
+        self.points = np.array([self.state + one.features for one in self.questions])
+        self.priors = _PRIOR_SLOPE * (np.array(promises) - max(promises, default=0.0))
 
 
 def decide(choices: Choices, recipe: Recipe, levels: Sequence[Estimate]) -> Option:
     """Choose a turn, given how to estimate the values at each of `LEVELS`."""
-    offer = Offer(choices, recipe)
-    if offer.questions and not recipe.outlook.must_stop(choices.state):
-        question, advantage = _best(offer, recipe.kinds, *levels[1:])
-        # Finishing earns nothing more, so its value is known to be 0.
-        if recipe.outlook.must_go_on(choices.state) or levels[0]([0], offer.state) + advantage > 0:
-            return question
+    offer, (of_state, globally, locally) = Offer(choices, recipe), levels
+    # Finishing earns nothing more, so its value is known to be 0.
+    if offer.must_go_on or (
+        offer.may_go_on
+        and offer.stake * of_state([0], np.array([offer.state]))[0] > recipe.turn_cost
+    ):
+        return _best(offer, recipe.kinds, globally, locally)
     # The teacher gets to check the rules before the lesson ends.
     return next((one for one in offer.questions if one.scope == "review"), finishing(choices))
 
 
-def _best(
-    offer: Offer, kinds: Sequence[str], shared: Estimate, globally: Estimate, locally: Estimate
-) -> tuple[Option, float]:
-    questions, points = offer.questions, offer.points
-    common = offer.priors + shared([0] * len(questions), points)
+def _best(offer: Offer, kinds: Sequence[str], globally: Estimate, locally: Estimate) -> Option:
+    def values(estimate: Estimate, actions: list[int], numbers: list[int]) -> Floats:
+        learned = estimate(actions, offer.points[numbers])
+        found: Floats = offer.priors[numbers] + offer.stakes[numbers] * learned
+        return found
+
+    questions = offer.questions
     proposals = {one.scope: number for number, one in enumerate(questions)}
     if local := [number for number, one in enumerate(questions) if one.scope in LOCAL_SCOPES]:
-        own = locally([kinds.index(questions[number].kind) for number in local], points[local])
-        ranked = (local[place] for place in (common[local] + own).argsort(kind="stable"))
+        worth = values(locally, [kinds.index(questions[number].kind) for number in local], local)
+        ranked = (local[place] for place in worth.argsort(kind="stable"))
         proposals |= {questions[number].scope: number for number in ranked}
     proposed = list(proposals.values())
-    values = common[proposed] + globally([SCOPES.index(s) for s in proposals], points[proposed])
-    return questions[proposed[values.argmax()]], values.max()
+    worth = values(globally, list(map(SCOPES.index, proposals)), proposed)
+    return questions[proposed[worth.argmax()]]
 
 
 @dataclass(frozen=True)

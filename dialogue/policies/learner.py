@@ -10,8 +10,11 @@ from dialogue.policies.hierarchy import LOCAL_SCOPES, SCOPES, Offer, TrainedPoli
 from dialogue.policies.recipes import Recipe
 from dialogue.protocols import Choices, Option
 from dialogue.rl.gp_sarsa import NO_ACTION, GPSarsa, Settings, discounted_returns
+from dialogue.rl.gp_sarsa_values import Floats
 
-_PROMISE_LENGTH = 0.6
+_STAKE_LENGTH = 0.6
+# What a turn adds changes more slowly than the value of a state.
+_SMOOTHER = 1.5
 
 
 class Learner:
@@ -23,63 +26,62 @@ class Learner:
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        of_state = (*recipe.state.values(), _PROMISE_LENGTH)
-        of_turn = tuple(recipe.smoothness * one for one in (*of_state, *recipe.option.values()))
-        state, turn, kind = (
-            Settings(lengths, signal, recipe.noise, recipe.discount * recipe.trace)
-            for lengths, signal in zip((of_state, of_turn, of_turn), recipe.signals, strict=True)
-        )
+        of_state = (*recipe.state.values(), _STAKE_LENGTH)
+        of_turn = tuple(_SMOOTHER * one for one in (*of_state, *recipe.option.values()))
+        turns = Settings(of_turn, recipe.turn_signal, recipe.noise)
         self.levels = (
-            GPSarsa(1, state),
-            GPSarsa(1, turn),
-            GPSarsa(len(SCOPES), kind),
-            GPSarsa(len(recipe.kinds), kind),
+            GPSarsa(1, Settings(of_state, recipe.state_signal, recipe.noise, room=192)),
+            GPSarsa(len(SCOPES), turns),
+            GPSarsa(len(recipe.kinds), turns),
         )
 
     def choose(self, choices: Choices, rng: np.random.Generator) -> Option:
-        states, turns, *chosen = self.levels
-        draws = (partial(level.sample, rng=rng, scale=self.recipe.exploration) for level in chosen)
-        return decide(choices, self.recipe, [states.mean, turns.mean, *draws])
+        states, *turns = (partial(level.sample, rng=rng) for level in self.levels)
+        bolder = (partial(draw, scale=self.recipe.exploration) for draw in turns)
+        return decide(choices, self.recipe, [states, *bolder])
 
-    def learn(self, steps: Sequence[Step], last: Choices, cut_off: bool) -> None:
+    def learn(self, steps: Sequence[Step], last: Choices) -> None:
         """Update from one dialogue's questions, after which `last` was on offer.
 
-        Returns are λ-returns: later rewards are partly replaced by the values of the states.
+        Returns are λ-returns: later rewards are partly replaced by the values of the states. The
+        last state's value always stands in for what would follow, so a cut-off is no ending.
         """
-        recipe, of_states = self.recipe, self.levels[0]
-        cut_off = cut_off and not recipe.outlook.must_stop(last.state)
-        offers = [Offer(choices, recipe) for choices in (*(step.choices for step in steps), last)]
-        states = np.concatenate([offer.state for offer in offers])
-        values = of_states.mean([0] * len(states), states)
-        # Where the agent must stop, nothing is left to learn about stopping.
-        free = [not recipe.outlook.must_stop(step.choices.state) for step in steps]
-        values *= [*free, cut_off]
-        if steps:
-            rewards = np.array([step.reward for step in steps]) + recipe.discount * values[1:]
-            decay = recipe.discount * recipe.trace
-            advantages = discounted_returns((rewards - values[:-1]).tolist(), decay)
-            self._learn_turns(steps, offers, free, advantages)
-            partly = (rewards - decay * values[1:]).tolist()
-            actions = [0 if is_free else NO_ACTION for is_free in free]
-            of_states.update(actions, states[:-1], partly, (0, states[-1]) if cut_off else None)
-        if not (cut_off or recipe.outlook.must_stop(last.state)):
-            of_states.update([0], states[-1:], [0.0])
+        recipe = self.recipe
+        offers = [Offer(one, recipe) for one in (*(step.choices for step in steps), last)]
+        stakes, states = np.array([one.stake for one in offers]), [one.state for one in offers]
+        going_on = stakes * self.levels[0].mean([0] * len(states), states) - recipe.turn_cost
+        values = np.array(
+            [
+                value if offer.must_go_on or (offer.may_go_on and value > 0) else 0.0
+                for offer, value in zip(offers, going_on, strict=True)
+            ]
+        )
+        surprises = [step.reward for step in steps] + recipe.discount * values[1:] - values[:-1]
+        returns = values[:-1] + discounted_returns(surprises, recipe.discount * recipe.trace)
+        if free := [number for number in range(len(steps)) if offers[number].may_go_on]:
+            # Where more is at stake, returns vary more.
+            self.levels[0].observe(
+                [0] * len(free),
+                [states[number] for number in free],
+                (returns[free] + recipe.turn_cost) / stakes[free],
+                weights=stakes[free],
+            )
+            taken = [(offers[number], steps[number].option) for number in free]
+            self._learn_turns(taken, returns[free] - going_on[free])
 
-    def _learn_turns(
-        self, steps: Sequence[Step], offers: list[Offer], free: list[bool], advantages: np.ndarray
-    ) -> None:
-        _, shared, globally, locally = self.levels
-        taken = [
-            (offer, offer.questions.index(step.option))
-            for step, offer in zip(steps, offers, strict=False)
+    def _learn_turns(self, taken: list[tuple[Offer, Option]], advantages: Floats) -> None:
+        places = [(offer, offer.questions.index(option)) for offer, option in taken]
+        points = [offer.points[place] for offer, place in places]
+        priors, stakes, largest = np.array(
+            [(o.priors[n], o.stakes[n], o.stake) for o, n in places]
+        ).T
+        scopes = [SCOPES.index(option.scope) for _, option in taken]
+        kinds = [
+            self.recipe.kinds.index(option.kind) if option.scope in LOCAL_SCOPES else NO_ACTION
+            for _, option in taken
         ]
-        points = np.array([offer.points[number] for offer, number in taken])
-        left = advantages - [offer.priors[number] for offer, number in taken]
-        shared.observe(np.where(free, 0, NO_ACTION), points, left)
-        left -= shared.mean([0] * len(points), points)
-        scopes = [SCOPES.index(step.option.scope) for step in steps]
-        globally.observe(np.where(free, scopes, NO_ACTION), points, left)
-        locally.observe([self._kind(step.option) for step in steps], points, left)
+        for level, actions in zip(self.levels[1:], (scopes, kinds), strict=True):
+            level.observe(actions, points, (advantages - priors) / stakes, stakes**2 / largest)
 
     def forget(self, kept: float) -> None:
         for level in self.levels:
@@ -87,6 +89,3 @@ class Learner:
 
     def policy(self) -> TrainedPolicy:
         return TrainedPolicy(self.recipe, tuple(level.values() for level in self.levels))
-
-    def _kind(self, option: Option) -> int:
-        return self.recipe.kinds.index(option.kind) if option.scope in LOCAL_SCOPES else NO_ACTION

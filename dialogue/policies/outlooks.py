@@ -6,18 +6,19 @@ from typing import Protocol
 from dialogue.belief import reasoner as belief
 from dialogue.paper import actions
 from dialogue.paper import reasoner as paper
-from dialogue.policies.rewards import EXACTNESS, PAPER_TURN_COST
+from dialogue.policies.rewards import PAPER_TURN_COST, PATIENCE
 from dialogue.protocols import Option
 
 State = tuple[float, ...]
 
-_EXACT = belief.STATE_FEATURES.index("chance_exact")
+_EXACT, _TURN, _LEFT = map(belief.STATE_FEATURES.index, ("chance_exact", "turn", "read_backs_left"))
 _ANSWERS, _OWED = map(paper.STATE_FEATURES.index, ("answers_given", "turns_owed"))
-_PER_NAT = 0.04
-_READY = 0.6
-# A demonstration may also bring a shape to ask about, which its own gain leaves out.
-_NEW_SHAPES = 1.3
 _BELOW_ONE = 1 - 1e-9
+
+# These were chosen on invented rulebooks.
+_PER_NAT, _PER_F1, _PER_EXACTNESS = 0.04, 2.0, 0.3
+_NEW_SHAPES = 1.3
+_TOO_EARLY, _TURNS_PER_READ_BACK = 0.1, 2
 
 
 class Outlook(Protocol):
@@ -36,16 +37,28 @@ class Outlook(Protocol):
 class BeliefOutlook:
     """A turn promises the knowledge that the belief expects of it. Once sure, the agent stops."""
 
-    typical = 0.06
+    typical = 0.08
 
     def promise(self, state: State, option: Option) -> float:
         # This undoes the spreading of each feature over the range from 0 to 1.
         information, f1, exactness = (min(one, _BELOW_ONE) for one in option.features)
-        gain = _PER_NAT * 1.5 * atanh(information) + atanh(f1) ** 2 / 8 + EXACTNESS * exactness**2
-        if option.scope == "review":
-            # Read-backs are rationed, and one of rules that are likely wrong is soon outdated.
-            return gain * min(state[_EXACT] / _READY, 1.0)
-        return gain * _NEW_SHAPES if option.scope == "new" else gain
+        gain = (
+            _PER_NAT * 1.5 * atanh(information)
+            + _PER_F1 * atanh(f1) ** 2 / 8
+            + _PER_EXACTNESS * exactness**2
+        )
+        if option.scope == "new":
+            # It may also bring a shape to ask about, which its own gain leaves out.
+            return gain * _NEW_SHAPES
+        if option.scope == "review" and self._too_early(state):
+            return gain * _TOO_EARLY
+        return gain
+
+    def _too_early(self, state: State) -> bool:
+        """Read-backs are rationed, so they wait for likely rules while there is time."""
+        turns_left = PATIENCE - round(state[_TURN] * belief.TURN_SCALE)
+        read_backs = round(state[_LEFT] * belief.MOST_READ_BACKS)
+        return state[_EXACT] < 0.5 and turns_left > _TURNS_PER_READ_BACK * read_backs
 
     def must_go_on(self, state: State) -> bool:
         return False

@@ -25,9 +25,7 @@ class Recipe:
         state, option: The names of the features, each with the kernel's length scale.
         kinds: The local policy's actions.
         reward, training_reward: The one that is reported, and the one that is learned from.
-        signals: The prior deviations of a state's value, of what a turn adds to that, and of what
-            its scope or kind adds again.
-        smoothness: How many times longer the length scales are for the last two.
+        state_signal, turn_signal: The prior deviations of a state's value, and of what a turn adds.
         trace: The λ of its λ-returns.
         exploration: Scales the posterior's deviation when values are drawn.
         memory: After this many dialogues, a return's weight has fallen by a factor of e.
@@ -42,8 +40,8 @@ class Recipe:
     training_reward: Callable[[Rulebook], Reward]
     turn_cost: float
     outlook: Outlook
-    signals: tuple[float, float, float]
-    smoothness: float
+    state_signal: float
+    turn_signal: float
     noise: float
     discount: float
     trace: float
@@ -61,9 +59,9 @@ _DEFAULT = Recipe(
     training_reward=rewards.ExpectedKnowledgeReward,
     turn_cost=rewards.TURN_COST,
     outlook=BeliefOutlook(),
-    signals=(0.3, 0.02, 0.008),
-    smoothness=1.5,
-    noise=0.08,
+    state_signal=0.3,
+    turn_signal=0.008,
+    noise=0.12,
     discount=1.0,
     trace=0.5,
     exploration=2.0,
@@ -81,8 +79,8 @@ RECIPES = {
         training_reward=rewards.StrategicReward,
         turn_cost=rewards.PAPER_TURN_COST,
         outlook=PaperOutlook(),
-        signals=(50.0, 5.0, 2.0),
-        smoothness=1.5,
+        state_signal=100.0,
+        turn_signal=3.0,
         noise=10.0,
         discount=0.95,
         trace=0.6,

@@ -13,8 +13,9 @@ Reward = Callable[[Manager], float]
 
 ALPHA, BETA, PAPER_TURN_COST = 0.2, 3, 2.0
 
-TURN_COST = 0.005
+TURN_COST = 0.008
 EXACTNESS = 0.4
+SURENESS = 0.1
 PATIENCE = 10
 LATE = 0.5
 
@@ -38,8 +39,9 @@ class StrategicReward:
 class KnowledgeReward:
     """Knowledge gained, less a cost for the turn.
 
-    Knowledge is the rulebook's F1, plus `EXACTNESS` if it is exactly right. A teacher may not stay,
-    so what is gained after `PATIENCE` turns counts for only `LATE` of its worth.
+    Knowledge is the rulebook's F1, plus `EXACTNESS` if it is exactly right, and `SURENESS` more if
+    the agent is also sure of that. A teacher may not stay, so what is gained after `PATIENCE` turns
+    counts for only `LATE` of its worth.
     """
 
     def __init__(self, truth: Rulebook) -> None:
@@ -47,7 +49,8 @@ class KnowledgeReward:
 
     def __call__(self, manager: Manager) -> float:
         f1, exact = self._standing(manager)
-        before, self._known = self._known, f1 + EXACTNESS * exact
+        bonus = EXACTNESS + SURENESS * manager.reasoner.sure()
+        before, self._known = self._known, f1 + bonus * exact
         weight = 1.0 if len(manager.observations) <= PATIENCE else LATE
         return weight * (self._known - before) - TURN_COST
 

@@ -42,7 +42,7 @@ class Training:
         seed = derive_seed(self.course.seed, "training", number)
         episode = Episode(recipe.reasoner, recipe.training_reward, truth, level, seed, partner)
         episode.follow(self.learner, generator(seed, "policy"), recipe.cutoff)
-        self.learner.learn(episode.steps, episode.choices, cut_off=not episode.finished)
+        self.learner.learn(episode.steps, episode.choices)
         self.history.append(Outcome(level, episode.total, episode.turns))
         if len(self.history) % _FORGET_EVERY == 0:
             self.learner.forget(exp(-_FORGET_EVERY / recipe.memory))

@@ -47,7 +47,9 @@ class Settings:
             raise ValueError("the discount and the novelty run from 0 to 1")
 
 
-def discounted_returns(rewards: Sequence[float], discount: float, beyond: float = 0.0) -> Floats:
+def discounted_returns(
+    rewards: Sequence[float] | Floats, discount: float, beyond: float = 0.0
+) -> Floats:
     """The return from each step, where `beyond` is the value of what follows the last."""
     returns = np.empty(len(rewards))
     for step in reversed(range(len(rewards))):
@@ -112,15 +114,22 @@ class GPSarsa:
         )
         self.observe(actions, points, discounted_returns(rewards, self.settings.discount, beyond))
 
-    def observe(self, actions: ArrayLike, points: ArrayLike, returns: Floats) -> None:
-        """The same, for an episode whose (n,) returns are already worked out."""
+    def observe(
+        self, actions: ArrayLike, points: ArrayLike, returns: Floats, weights: Floats | None = None
+    ) -> None:
+        """The same, for (n,) returns that are already worked out.
+
+        Each one's noise variance is divided by its weight, which is 1 unless given.
+        """
         settings = self.settings
         numbers, scaled = self._inputs(actions, points, lowest=NO_ACTION)
         if len(returns) != len(numbers) or not np.isfinite(returns.sum() + scaled.sum()):
             raise ValueError("each step needs a finite point and a finite reward")
-        noise_variance = (settings.noise / settings.signal) ** 2
+        noises = np.full(len(returns), (settings.noise / settings.signal) ** 2)
+        if weights is not None:
+            noises /= weights
         novelty = max(settings.novelty, _ROUNDING)
-        kernel.observe(*self._arrays, numbers, scaled, returns, noise_variance, novelty)
+        kernel.observe(*self._arrays, numbers, scaled, returns, noises, novelty)
 
     def forget(self, kept: float) -> None:
         """Weigh all returns so far by `kept`: they came from a policy that has since improved."""

@@ -75,7 +75,7 @@ def observe(
     actions: Ints,
     points: Floats,
     returns: Floats,
-    noise_variance: float,
+    noise_variances: Floats,
     novelty: float,
 ) -> None:
     """Condition on each return in turn. A negative action is skipped."""
@@ -100,7 +100,7 @@ def observe(
             sizes[action] = size
         for i in range(size):
             spread[i] = _dot(covariance[i], phi, size)
-        precision = 1 / (noise_variance + _dot(spread, phi, size))
+        precision = 1 / (noise_variances[n] + _dot(spread, phi, size))
         surprise = (returns[n] - _dot(means[action], phi, size)) * precision
         for i in range(size):
             means[action, i] += spread[i] * surprise

@@ -79,7 +79,8 @@ def test_the_rewards_add_up_to_knowledge_less_turns():
     truth = standard_rulebook("gobblet")
     episode = played("default", "greedy", truth, 0.5, 1, turns=rewards.PATIENCE)
     score = accuracy(episode.manager.rulebook(), truth)
-    knowledge = score.f1 + rewards.EXACTNESS * score.exact
+    bonus = rewards.EXACTNESS + rewards.SURENESS * episode.manager.reasoner.sure()
+    knowledge = score.f1 + bonus * score.exact
     assert episode.total == pytest.approx(knowledge - rewards.TURN_COST * episode.turns)
 
 
