@@ -28,10 +28,10 @@ def fit_temperature(scores: Floats, truth: NDArray[np.int64]) -> float:
 def choose_threshold(confidence: Floats, right: Flags) -> float:
     """The lowest confidence to act on that lets few enough errors through, or asks too often."""
     threshold = _LOWEST_THRESHOLD
-    for candidate in np.arange(_LOWEST_THRESHOLD, 0.9951, 0.005):
+    for candidate in np.arange(_LOWEST_THRESHOLD, 0.9951, 0.005).round(3):
         if np.mean(confidence < candidate) > _ASKED_AGAIN:
             break
-        threshold = round(float(candidate), 3)
+        threshold = float(candidate)
         if np.mean(~right & (confidence >= candidate)) <= _WRONG_YET_ACTED:
             break
     return threshold

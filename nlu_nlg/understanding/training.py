@@ -163,7 +163,7 @@ def _new_interpreter(plan: Plan, material: Material) -> Interpreter:
     model = Seq2Seq(old.model.architecture, vocabulary, plan.seed)
     model.adopt(old.model.weights())
     words = Counter(old.respell.counts) + Counter(material.words)
-    return Interpreter(model, dialect, words)
+    return Interpreter(model, dialect, words, old.temperature, old.ask_below)
 
 
 def _schedule(plan: Plan) -> Schedule:
@@ -232,6 +232,9 @@ def train(plan: Plan, notify: Callable[[str], None] = lambda _: None) -> Progres
         lambda scored: likelihood(scored, dev),
         plan.minutes,
     )
+    # A few hundred rows set the threshold too roughly to overrule the one that it started with.
+    floor = interpreter.ask_below if plan.start_from else 0.0
     calibrate(interpreter, material.dev)
+    interpreter.ask_below = max(interpreter.ask_below, floor)
     loading.save(interpreter, plan.out)
     return progress

@@ -7,14 +7,15 @@ from nlu_nlg.mrl.acts import Act, Claim, Signal
 from nlu_nlg.mrl.descriptions import ANY, Description, Place
 from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.demonstrations import THIS, Exchange, located, some_cells
-from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Phrases
-from nlu_nlg.understanding.synthetic.rules import (
-    Statement,
+from nlu_nlg.understanding.synthetic.games import (
+    all_but_some,
     losing_rule,
-    places,
     rule_statement,
     single_rule,
+    two_lengths,
 )
+from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Phrases
+from nlu_nlg.understanding.synthetic.rules import Statement, places
 
 
 def _answer(phrases: Phrases, question: str, yes: bool, text: str, acts: Sequence[Act]) -> Exchange:
@@ -148,7 +149,7 @@ def second_thoughts(phrases: Phrases) -> Exchange:
 
 def all_the_rules(phrases: Phrases) -> Exchange:
     """A whole statement, mostly when asked for a win, and sometimes in place of a yes or no."""
-    statement = rule_statement(phrases)
+    statement = phrases.weighted({rule_statement: 20, two_lengths: 3, all_but_some: 1.5})(phrases)
     first = statement.wins[0]
     question = phrases.say("[<ask_win>|<ask_win>|<ask_win>|<ask_win>|<ask_fix>|<ask_undo>]")
     if phrases.chance(0.9) or statement.wins[1:] or not set(statement.kinds) & {*DIRECTIONS}:

@@ -112,6 +112,7 @@ def demonstration(phrases: Phrases) -> Exchange:
         turned = phrases.chance(0.5)
         text += phrases.say("<moved_turned>" if turned else "<moved_anywhere>")
         about = replace(about, anywhere=True, turned=turned)
+    text = phrases.say("<hedged>", text=text) if phrases.chance(0.07) else text
     text = phrases.say("<opener> ") + text if phrases.chance(0.1) else text
     return phrases.say("[<ask_win>|<ask_win>|<ask_win>|<ask_cells>]"), text, [Claim("Win", about)]
 

@@ -1,4 +1,4 @@
-"""Composes statements of a game's rules, with their MRL."""
+"""Builds a statement of rules a clause at a time, with its MRL."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from nlu_nlg.mrl.descriptions import ANY, Description, Place
 from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Given, Phrases
 
-_LENGTHS = {4: 12, 3: 5, 5: 3, 6: 1, 2: 0.4, 7: 0.15, 8: 0.1}
+LENGTHS = {4: 12, 3: 5, 5: 3, 6: 1, 2: 0.4, 7: 0.15, 8: 0.1}
 
 
 def places(kinds: Sequence[str]) -> tuple[Place, ...]:
@@ -101,7 +101,7 @@ class Statement:
     def begin(self) -> "Statement":
         """The main rule, sometimes with a slip that is put right."""
         phrases = self.phrases
-        kinds, length = self.some_directions(), phrases.weighted(_LENGTHS)
+        kinds, length = self.some_directions(), phrases.weighted(LENGTHS)
         sharing = Sharing.draw(phrases, self.owned)
         frame = phrases.weighted(
             {"directed": 20, "directed_only": 3, "everywhere": 5, "undirected": 2}
@@ -135,6 +135,10 @@ class Statement:
             about = replace(about, same=(name,))
         elif slip == "directions" and frame == "directed":
             about = replace(about, patterns=self._redirected(kinds))
+        elif slip == "directions" and frame == "everywhere":
+            kinds = phrases.some(DIRECTIONS, 1, 3)
+            self.add("narrowed", phrases.directions(kinds))
+            about = replace(about, patterns=places(kinds))
         elif phrases.chance(0.5) and "." not in self.text:
             self.add("wins")
         self.wins.append(about)
@@ -288,67 +292,3 @@ def narrowed(about: Description, relation: str, region: Sequence[Place]) -> Desc
     if relation == "within":
         return replace(about, within=tuple(region))
     return replace(about, touching=tuple(region))
-
-
-def rule_statement(phrases: Phrases) -> Statement:
-    """All the rules of an invented game, in one message."""
-    statement = Statement(phrases, owned=phrases.chance(0.45)).begin()
-    if phrases.chance(0.05):
-        statement.confine()
-    elif phrases.chance(0.35):
-        statement.extend()
-    steps = [
-        (0.25, statement.deny_directions),
-        (0.25, statement.deny_properties),
-        (0.33, statement.deny_places),
-        (0.04, statement.deny_places),
-        (0.02, statement.add_loss),
-        (0.03, statement.add_unsupported),
-    ]
-    for probability, step in phrases.rng.sample(steps, len(steps)):
-        before = statement.text
-        if phrases.chance(probability):
-            step()
-        # An exception that is a sentence of its own may as well come first.
-        added = statement.text.removeprefix(before)
-        if added.startswith(". ") and step.__name__.startswith("deny") and phrases.chance(0.4):
-            statement.text = added[2:] + phrases.say("<otherwise> ") + before
-    if phrases.chance(0.15):
-        statement.text += phrases.say("[.|.|,] <only>")
-        statement.rest.append(Signal.ONLY)
-    opener, closer = "<opener> " * phrases.chance(0.25), ". <closer>" * phrases.chance(0.15)
-    statement.text = phrases.say(f"{opener}<text>{closer}[.|]", text=statement.text)
-    return statement
-
-
-def losing_rule(phrases: Phrases) -> Statement:
-    """A game that is played to avoid a line."""
-    statement = Statement(phrases, owned=phrases.chance(0.5))
-    kinds, length = statement.some_directions(), phrases.weighted(_LENGTHS)
-    sharing = Sharing.draw(phrases, statement.owned)
-    pieces = statement.pieces(phrases.number(length), sharing)
-    statement.add("losing", {**phrases.directions(kinds), **pieces})
-    statement.losses.append(replace(sharing.about, patterns=places(kinds), lengths=(length,)))
-    return statement
-
-
-def single_rule(phrases: Phrases) -> Statement:
-    """One addition or exception, as it might be volunteered at any time."""
-    statement = Statement(phrases, owned=False)
-    style = phrases.weighted({"directions": 3, "shapes": 2, "properties": 2, "denial": 6})
-    if style == "directions":
-        kinds = phrases.some(DIRECTIONS, 3, 1)
-        statement.add("more_directions", phrases.directions(kinds))
-        statement.wins.append(Description(places(kinds)))
-    elif style == "shapes":
-        shapes, text = phrases.shapes()
-        statement.add("more_shapes", shapes=text)
-        statement.wins.append(Description(tuple(shapes)))
-    elif style == "properties":
-        names = phrases.some(list(KNOWN), 3, 1)
-        statement.add("more_properties", phrases.properties(names))
-        statement.wins.append(Description(same=tuple(names)))
-    else:
-        denials = [statement.deny_directions, statement.deny_properties, statement.deny_places]
-        phrases.rng.choices(denials, [1, 1, 3])[0]()
-    return statement

@@ -7,7 +7,7 @@ from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.demonstrations import Exchange, some_cells
 from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Given, Phrases
 
-_TOPICS = ("place", "turn", "fewer", "undo", "need")
+_TOPICS = ("place", "turn", "fewer", "undo", "need", "need", "meant", "whole")
 _PLAIN = {"plain_yes": Signal.AFFIRM, "plain_no": Signal.NEGATE, "plain_shrug": Signal.UNKNOWN}
 _REQUESTS = (Signal.UNDO, Signal.REPEAT, Signal.HELP, Signal.SHOW_RULES, Signal.PLAY, Signal.FINISH)
 _KEYS = (
@@ -62,6 +62,10 @@ def idiom(phrases: Phrases) -> Exchange:
 def request(phrases: Phrases) -> Exchange:
     signal = phrases.weighted(dict.fromkeys(_REQUESTS, 2) | {Signal.WHY: 1, Signal.MOVES: 0.5})
     text = phrases.say(f"<preface> <{signal.value.lower()}>")
+    if signal is not Signal.MOVES and phrases.chance(0.15):
+        word, answer = phrases.rng.choice([("yes", Signal.AFFIRM), ("no", Signal.NEGATE)])
+        text = phrases.say(f"<{word}>[.|.|,|. Also,|. Now] ") + text
+        return _any_question(phrases), text, [answer, signal]
     question = phrases.say("[<ask_win>|<ask_where>|Your move.]")
     return _any_question(phrases) if phrases.chance(0.6) else question, text, [signal]
 
