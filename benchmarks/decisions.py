@@ -40,10 +40,10 @@ def decisions(name: str, truth: Rulebook, seed: int) -> Iterator[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rulebooks", type=int, default=60)
-    parser.add_argument("--dialogues", type=int, default=10_000, help="of training")
+    parser.add_argument("--rulebooks", type=int, default=60, help="of each style; 0 skips")
+    parser.add_argument("--dialogues", type=int, default=10_000, help="of training; 0 skips")
     options = parser.parse_args()
-    for name in AGENTS:
+    for name in AGENTS if options.rulebooks else ():
         for style in ("house", "wild"):
             rulebooks = generate_rulebooks(style, options.rulebooks, seed=0)
             times = [t for n, truth in enumerate(rulebooks) for t in decisions(name, truth, n)]

@@ -44,8 +44,6 @@ def load_reasoner(name: str) -> ReasonerFactory:
 
 
 def load_policy(spec: str, agent: str = "default", equipment: Equipment | None = None) -> Policy:
-    if spec == "trained" and not (files("tutee_data") / "policies" / agent).is_dir():
-        return Greedy()
     if spec == "trained":
         return _shipped(shipped_name(agent, equipment), agent)
     if spec in BASELINES:

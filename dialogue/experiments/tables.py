@@ -132,7 +132,8 @@ def match_results(matches: Sequence[Record]) -> Table:
 
     measures = {name: share(**{name: 1}) for name in ("wins", "draws", "losses")}
     measures["score"] = share(wins=1, draws=0.5)
-    return summarise(matches, (*CONDITION, "player", "games"), measures)
+    table = summarise(matches, (*CONDITION, "player", "games"), measures)
+    return [row | {"games": row["games"] * row["count"]} for row in table]
 
 
 def accuracies(records: Sequence[Record]) -> Table:

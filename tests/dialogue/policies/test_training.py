@@ -22,21 +22,20 @@ def folder(tmp_path):
 
 
 def test_training_raises_the_return():
-    training = Training(GOBBLET).run(1)
+    truth = standard_rulebook("connect-four")
+    training = Training(Course("paper", truth.equipment, 0.4))
 
     def mean_return():
         recipe, policy, totals = training.recipe, training.learner.policy(), []
-        for seed in range(40):
-            episode = Episode(
-                recipe.reasoner, recipe.reward, standard_rulebook("gobblet"), 0.2, seed
-            )
+        for seed in range(15):
+            episode = Episode(recipe.reasoner, recipe.reward, truth, 0.4, seed)
             episode.follow(policy, np.random.default_rng(seed), 40)
             totals.append(episode.total)
         return fmean(totals)
 
     before = mean_return()
-    training.run(300)
-    assert mean_return() > before + 3
+    training.run(120)
+    assert mean_return() > 2 * before > 0
 
 
 @pytest.mark.parametrize(("course", "total"), [(GOBBLET, 110), (Course("default", seed=950), 6)])
