@@ -13,6 +13,9 @@ State = tuple[float, ...]
 
 _EXACT, _TURN, _LEFT = map(belief.STATE_FEATURES.index, ("chance_exact", "turn", "read_backs_left"))
 _ANSWERS, _OWED = map(paper.STATE_FEATURES.index, ("answers_given", "turns_owed"))
+_INFORMATIVENESS = belief.STATE_FEATURES.index("informativeness")
+# It takes about ten "I don't know"s, and no answer, to fall this low. Training has no such teacher.
+_HOPELESS = 0.15
 _BELOW_ONE = 1 - 1e-9
 
 # These were chosen on invented rulebooks.
@@ -64,7 +67,7 @@ class BeliefOutlook:
         return False
 
     def must_stop(self, state: State) -> bool:
-        return state[_EXACT] >= belief.SURE
+        return state[_EXACT] >= belief.SURE or state[_INFORMATIVENESS] < _HOPELESS
 
 
 class PaperOutlook:

@@ -75,6 +75,14 @@ def test_a_lesson_ends_with_a_read_back(game):
     assert lesson.finished
 
 
+def test_a_teacher_who_never_knows_is_let_go():
+    lesson = Lesson("quarto", nlg="plain")
+    lesson.receive("Win(row(1), all(tall))")
+    for _ in range(13):
+        lesson.receive("Unknown()")
+    assert lesson.finished
+
+
 def test_the_rewards_add_up_to_knowledge_less_turns():
     truth = standard_rulebook("gobblet")
     episode = played("default", "greedy", truth, 0.5, 1, turns=rewards.PATIENCE)
