@@ -12,7 +12,10 @@ from naming_game import paper
 from naming_game.plots import TITLES, add_legend, draw_curve, new_figure
 from naming_game.results import Curves, Results
 
-MATCHING = {"curious": ("partner selection", "-"), "random": ("random matching", "--")}
+MATCHING = {  # noise hides dashes, so random matching is paler too
+    "curious": ("partner selection", {"ls": "-"}),
+    "random": ("random matching", {"ls": "--", "alpha": 0.5}),
+}
 COLOURS = {"ace": "C0", "ace_neighbours": "C0", "acc": "C1", "dls": "C4", "ndl": "C3"}
 
 
@@ -39,9 +42,9 @@ def _find(results: Results, graph: str, partners: str, **more: float) -> Curves:
 
 def _compare(axes: Axes, results: Results, graph: str, *measures: str) -> None:
     for measure in measures:
-        for partners, (name, dashes) in MATCHING.items():
-            style = {"color": COLOURS[measure], "ls": dashes, "label": f"{TITLES[measure]}, {name}"}
-            draw_curve(axes, _find(results, graph, partners), measure, **style)
+        for partners, (name, style) in MATCHING.items():
+            curves, label = _find(results, graph, partners), f"{TITLES[measure]}, {name}"
+            draw_curve(axes, curves, measure, color=COLOURS[measure], label=label, **style)
 
 
 def _draw_success(axes: Axes, results: Results, graph: str) -> None:

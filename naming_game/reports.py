@@ -61,7 +61,7 @@ def draw(folder: Path, suffix: str = "png") -> list[Path]:
 
 def _number(value: float | None) -> str:
     if value is None:
-        return "not yet"
+        return "not reached"
     return f"{value:,}" if isinstance(value, int) else f"{value:.2%}"
 
 
