@@ -12,7 +12,7 @@ from math import atan2, degrees
 from typing import Any
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -32,7 +32,7 @@ from nlu_nlg.summary.wording import describe
 _COUNTS = "two three four five six seven eight nine ten"
 _GUESSED = {Signal.AFFIRM: "yes", Signal.NEGATE: "no", Signal.UNKNOWN: "don't know"}
 _TURNS = {"a quarter turn anticlockwise": 90, "half a turn": 180, "a quarter turn clockwise": 270}
-_RENDERINGS = 300
+_RENDERINGS = 600
 
 
 def kind_of(exchange: Exchange) -> str:
@@ -40,6 +40,8 @@ def kind_of(exchange: Exchange) -> str:
     if isinstance(act, acts.Confirm | acts.Request):
         counted = act.topic == topics.Reason(topics.QUANTITY)
         return f"{type(act).__name__}({'quantity' if counted else type(act.topic).__name__})"
+    if Signal.START in exchange.turn:
+        return str(exchange.turn)
     return act.value if isinstance(act, Signal) else type(act).__name__
 
 
@@ -71,7 +73,7 @@ class Auditor:
                 one = some[n // len(voices) % len(some)]
                 texts.append(_own_words(voices[n % len(voices)].say(one.turn, one.scene, n), one))
                 kinds.append(kind)
-        words = TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"[a-z']{2,}")
+        words = CountVectorizer(binary=True, ngram_range=(1, 2), token_pattern=r"[a-z']{2,}")
         self._classifier = make_pipeline(words, LinearSVC(random_state=0)).fit(texts, kinds)
 
     def faults(self, spoken: Sequence[tuple[Exchange, str]]) -> list[list[str]]:

@@ -2,16 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from nlu_nlg.corpus import Row
 from nlu_nlg.generation.clauses import fill
 from nlu_nlg.generation.coverage import Coverage
 from nlu_nlg.generation.tokens import Pair, Tokens, delexicalise, join, slot_of, tokenise
 from nlu_nlg.seq2seq.model import Seq2Seq
-from nlu_nlg.seq2seq.search import beam_search
+from nlu_nlg.seq2seq.search import Unguided, beam_search
 from nlu_nlg.seq2seq.source import Source, WordReader
+from nlu_nlg.seq2seq.vocabulary import END
 from nlu_nlg.slots import parse_slots
 
 DIALECT = "slots"
@@ -80,7 +84,6 @@ class SlotWriter:
     model: Seq2Seq
     copied: Sequence[str]
     coverage: Coverage
-    length_penalty: float = _LENGTH_PENALTY
 
     @classmethod
     def restore(cls, model: Seq2Seq, details: dict[str, Any]) -> "SlotWriter":
@@ -102,16 +105,30 @@ class SlotWriter:
         best: dict[Tokens, Tokens] = {}
         for start in range(0, len(distinct), _BATCH):
             batch = distinct[start : start + _BATCH]
-            memory = self.model.encode([source_of(self.model, one.source) for one in batch])
-            beams = beam_search(
-                self.model, memory, width=_WIDTH, length_penalty=self.length_penalty, margin=12
-            )
-            for content, beam in zip(batch, beams, strict=True):
-                drafts = [tuple(self.model.vocabulary.decode(one.tokens)) for one in beam] or [()]
+            beams = self._search(batch, insist=False)
+            short = [c for c in batch if all(self.errors(draft, c) for draft in beams[c.source])]
+            longer = self._search(short, insist=True) if short else {}
+            for content in batch:
+                drafts = beams[content.source] + longer.get(content.source, []) or [()]
                 counts = [len(self.errors(draft, content)) for draft in drafts]
                 fewest = [d for d, n in zip(drafts, counts, strict=True) if n == min(counts)]
                 best[content.source] = fewest[variant % len(fewest)]
         return [Pair(content.source, best[content.source]) for content in contents]
+
+    def _search(self, batch: Sequence[Content], insist: bool) -> dict[Tokens, list[Tokens]]:
+        model = self.model
+        beams = beam_search(
+            model,
+            model.encode([source_of(model, content.source) for content in batch]),
+            [_Insistent(self, content) for content in batch] if insist else None,
+            width=_WIDTH,
+            length_penalty=_LENGTH_PENALTY,
+            margin=12,
+        )
+        return {
+            content.source: [tuple(model.vocabulary.decode(one.tokens)) for one in beam]
+            for content, beam in zip(batch, beams, strict=True)
+        }
 
     def text(self, mrl: str, tokens: Tokens) -> str:
         values = content_of(mrl, self.copied).values
@@ -119,3 +136,20 @@ class SlotWriter:
 
     def write(self, mrl: str, variant: int = 0) -> str:
         return self.text(mrl, self.drafts([mrl], variant)[0].target)
+
+
+@dataclass(frozen=True)
+class _Insistent(Unguided):
+    """Lets no sentence end while it has a slot error, for when a whole beam has stopped short."""
+
+    writer: SlotWriter
+    content: Content
+    tokens: Tokens = ()
+
+    def allowed(self) -> NDArray[np.bool_]:
+        mask = np.ones(len(self.writer.model.vocabulary), dtype=np.bool_)
+        mask[END] = not self.writer.errors(self.tokens, self.content)
+        return mask
+
+    def after(self, token: int) -> "_Insistent":
+        return replace(self, tokens=(*self.tokens, self.writer.model.vocabulary.tokens[token]))
