@@ -134,6 +134,8 @@ class Repertoire:
             for brief in self.openings
             if brief.frame == clause.frame
             and clause.slots.keys() >= set(brief.slots)
+            # Beside "example 1", a "first" was about something else, such as the first piece.
+            and not {"nth", "number"} <= set(brief.slots)
             and tuple(clause.unsaid(set(brief.slots))) == brief.literals
         ]
         clearest = max((clause.clarity(set(brief.slots)) for brief in fitting), default=0)

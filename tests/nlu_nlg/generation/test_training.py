@@ -20,6 +20,7 @@ TRANSLATIONS = [
     ("ContextSwitch(D_1), Confirm(removepiece((0,1)))", "Yer first win, less a2: be it good?"),
     ("Confirm(translate(col0))", "Be it good hard to port?"),
     ("Confirm(quantity)", "Do ye need the lot, even c3?"),
+    ("ContextSwitch(D_1), Request(rotate())", "Swing example 1 by its first peg: where to?"),
     ("RequestOth()", "Can a rival scupper it?"),
 ]
 
@@ -54,7 +55,15 @@ def test_plain_translations_carry_over_to_other_values_and_boards(pirate, mrl, t
     assert pirate.say(parse(mrl), SCENE) == text
 
 
-@pytest.mark.parametrize("mrl", ["Confirm(translate(col1))", "Confirm(quantity)", "Finish"])
+@pytest.mark.parametrize(
+    "mrl",
+    [
+        "Confirm(translate(col1))",
+        "Confirm(quantity)",
+        "Finish",
+        "ContextSwitch(D_2), Request(rotate())",
+    ],
+)
 def test_what_the_corpus_did_not_safely_teach_gets_the_fixed_sentence(pirate, mrl):
     assert pirate.say(parse(mrl), SCENE) == load_nlg("plain").say(parse(mrl), SCENE)
 
