@@ -74,7 +74,9 @@ class Auditor:
                 texts.append(_own_words(voices[n % len(voices)].say(one.turn, one.scene, n), one))
                 kinds.append(kind)
         words = CountVectorizer(binary=True, ngram_range=(1, 2), token_pattern=r"[a-z']{2,}")
-        self._classifier = make_pipeline(words, LinearSVC(random_state=0)).fit(texts, kinds)
+        self._classifier = make_pipeline(words, LinearSVC(max_iter=20_000, random_state=0)).fit(
+            texts, kinds
+        )
 
     def faults(self, spoken: Sequence[tuple[Exchange, str]]) -> list[list[str]]:
         """For each turn and its words, the ways in which they differ."""
