@@ -121,7 +121,7 @@ class Listener:
 
     def _weigh(self, reading: Reading, ask_below: float) -> None:
         meaning = reading.meaning
-        garbled = reading.detail < DETAIL_FLOOR and meaning.first(Claim) is not None
+        garbled = reading.detail < DETAIL_FLOOR and len(meaning.every(Claim)) > 0
         if garbled and meaning.acts[0] in _YES_OR_NO:
             self._say("I didn't follow the rest of that, so tell me again if it was a rule.")
             reading, garbled = reading._replace(meaning=Meaning(meaning.acts[:1])), False
@@ -143,7 +143,7 @@ class Listener:
             self._hold(held.follow_up, held.reading)
         elif first is Signal.UNDO:
             self._say(phrases.UNDONE)
-        elif held.follow_up is Signal.WHERE and meaning.first(Claim):
+        elif held.follow_up is Signal.WHERE and meaning.first(Claim) is not None:
             completed = amendments.completed(held.reading.meaning, meaning)
             self._weigh(reading._replace(meaning=completed), ask_below)
             if not (self._response.moves_on or self._held):

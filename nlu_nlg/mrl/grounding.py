@@ -276,8 +276,8 @@ def _losses(claim: Claim, wins: list[Selection], context: Context) -> Iterator[W
     for one in _share_properties([*chosen, *wins])[: len(chosen)]:
         for win in one.wins(equipment):
             values = [v for v in about.only + about.alike if v in equipment.properties[win.shared]]
-            for value in values or [None]:
-                yield Win(win.cells, win.shared, value, "lose")
+            loss = win._replace(outcome="lose")
+            yield from [loss._replace(value=value) for value in values] or [loss]
 
 
 def settled(
