@@ -3,7 +3,6 @@
 python benchmarks/naming_game_speed.py [baselines] [cores] [growth]
 """
 
-import resource
 import statistics
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import numpy as np
+import psutil
 from naming_game_plain import play, play_compiled
 
 from dialogue.rl.seeds import generator
@@ -98,17 +98,20 @@ def measure_size(agents: int, concepts: int) -> str:
     Population(agents=2, concepts=concepts).measure()
     iterations = 5_000_000 // agents
     stops = np.arange(100, iterations + 1, 100)
-    took = seconds(lambda: Population(**options).measure_at(stops))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    population = Population(**options)
+    took = seconds(lambda: population.measure_at(stops))
     return (
         f"{agents} agents, {concepts} concepts: {5 / took:.1f} million games a second;"
-        f" state {set_up(options).bytes_needed() / 1e6:.0f} MB, process {peak:.0f} MB"
+        f" state {set_up(options).bytes_needed() / 1e6:.0f} MB,"
+        f" process {psutil.Process().memory_info().rss / 1e6:.0f} MB"
     )
 
 
 def growth() -> None:
     sizes = [(100, 100), (300, 100), (1000, 100), (100, 300), (100, 1000)]
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:  # so that each peak is its own
+    with ProcessPoolExecutor(
+        1, max_tasks_per_child=1
+    ) as fresh:  # so that each size's memory is its own
         for size in sizes:
             print(fresh.submit(measure_size, *size).result())
 

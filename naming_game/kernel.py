@@ -78,6 +78,12 @@ def _deal(work: Workspace, concepts: int, rng: np.random.Generator) -> None:
 
 
 @lean
+def _entry(numbers: Indices, index: int) -> int:
+    """Load a number as unsigned, which takes the game loop one step less than `unsigned`."""
+    return int(np.int64(np.uint32(numbers[index])))
+
+
+@lean
 def _checked(choice: int, count: int) -> int:
     if np.uint64(choice) >= np.uint64(count):
         raise IndexError("it chose a word, a concept or a slot that does not exist")
@@ -122,7 +128,7 @@ def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> 
                     partners[agent] = network.neighbours[agent, slot]
 
                 for agent in range(agents):
-                    partner, deal = unsigned(partners[agent]), unsigned(work.deals[agent])
+                    partner, deal = _entry(partners, agent), _entry(work.deals, agent)
                     speaker = partner if deal % 2 else agent
                     listener = agent + partner - speaker
                     concept = deal // 2

@@ -12,7 +12,9 @@ from naming_game import paper
 from naming_game.plots import TITLES, add_legend, draw_curve, new_figure
 from naming_game.results import Curves, Results
 
-MATCHING = {  # noise hides dashes, so random matching is paler too
+MATCHING: dict[
+    str, tuple[str, dict[str, Any]]
+] = {  # noise hides dashes, so random matching is paler too
     "curious": ("partner selection", {"ls": "-"}),
     "random": ("random matching", {"ls": "--", "alpha": 0.5}),
 }
