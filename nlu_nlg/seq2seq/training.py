@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -197,7 +197,11 @@ class Trainer:
                 "Choose another folder, or delete that file to start again."
             )
         self.progress = Progress(**header["progress"])
-        copies = {"weight": self._weights, "average": self._average, "best": self._best}
+        copies: dict[str, Mapping[str, Tensor]] = {
+            "weight": self._weights,
+            "average": self._average,
+            "best": self._best,
+        }
         for key, tensor in tensors.items():
             name, kind = key.split("/")
             weight = self._weights[name]

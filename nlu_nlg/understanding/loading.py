@@ -53,7 +53,7 @@ def restore(folder: Path) -> "Interpreter":
     model, details = load_model(folder, TASK)
     dialect = dialect_named(details["dialect"])
     return Interpreter(
-        model, dialect, details.get("words"), details["temperature"], details["ask_below"]
+        model, dialect, details["words"], details["temperature"], details["ask_below"]
     )
 
 
