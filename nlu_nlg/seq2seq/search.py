@@ -81,15 +81,16 @@ def beam_search(
     guides = guides or [Unguided()] * len(memory.keep)
     finished: list[list[Hypothesis]] = [[] for _ in guides]
     rays = [_Ray(at, at, (START,), 0.0, guide) for at, guide in enumerate(guides)]
-    state = memory.start
+    state, rows, spread = memory.start, torch.arange(len(guides), device=model.device), memory
     for _ in range(max_length + 1):
         if not rays:
             break
         columns = [(ray.sentence, ray.parent, ray.tokens[-1], ray.guide.focus) for ray in rays]
         sentences, parents, previous, focus = torch.tensor(columns, device=model.device).T
-        step = model.decoder(
-            previous[:, None], focus[:, None], state[parents], memory.rows(sentences)
-        )
+        # Copying a long source for every ray at every step would cost more than the step.
+        if not torch.equal(sentences, rows):
+            rows, spread = sentences, memory.rows(sentences)
+        step = model.decoder(previous[:, None], focus[:, None], state[parents], spread)
         state = step.state
         scores = step.logits[:, 0].float().log_softmax(dim=-1).cpu().numpy()
         scores[:, [PAD, START, UNKNOWN]] = -np.inf

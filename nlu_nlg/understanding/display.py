@@ -79,8 +79,10 @@ def plot_attention(interpreter: Interpreter, rows: Sequence[Row], path: Path) ->
     panels = figure.subplots(len(examples), squeeze=False, height_ratios=heights)[:, 0]
     for panel, example, weights in zip(panels, examples, attention, strict=True):
         written = [interpreter.model.vocabulary.tokens[token] for token in example.target]
-        read = [token.lstrip("▁Ġ") for token in example.source.tokens]
-        panel.imshow(weights[: len(written), : len(read)], cmap="Blues", vmin=0, aspect="auto")
+        read = example.source.tokens
+        panel.imshow(
+            weights[: len(written), : len(read)].numpy(), cmap="Blues", vmin=0, aspect="auto"
+        )
         panel.set_xticks(range(len(read)), read, rotation=90, parse_math=False)
         panel.set_yticks(range(len(written)), written, parse_math=False)
     try:
