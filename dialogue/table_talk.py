@@ -14,9 +14,11 @@ from nlu_nlg.mrl.acts import Claim, Unsupported, Verb
 from nlu_nlg.mrl.descriptions import Description
 from nlu_nlg.mrl.grounding import THIS, select
 from nlu_nlg.summary.claims import exact_place
-from nlu_nlg.summary.wording import name_cells
+from nlu_nlg.summary.wording import describe, name_cells
 
 _REQUESTS = (Signal.SHOW_RULES, Signal.WHY)
+# A line read with less confidence than this is more likely a mistyped move.
+_WORTH_ASKING = 0.4
 _WHICH = "Which cells make the win?"
 
 
@@ -34,7 +36,7 @@ class TableTeacher:
         if claimed:
             said = f"I win with {name_cells(lesson.equipment.grid, claimed.cells)}."
         reading = lesson.understand(text, said)
-        if reading.confidence < getattr(lesson.nlu, "ask_below", ASK_BELOW):
+        if reading.confidence < _WORTH_ASKING:
             return None
         acts = reading.meaning.acts
         if claimed and acts == (Signal.NEGATE,):
@@ -47,9 +49,20 @@ class TableTeacher:
             else act
             for act in acts
         )
+        is_sure = reading.confidence >= getattr(lesson.nlu, "ask_below", ASK_BELOW)
+        if not (is_sure or self._confirms(Meaning(settled).every(Claim))):
+            return None
         show_remarks(lesson.correct(Meaning(settled), text), lesson.equipment, self.terminal)
         self.save()
         return lesson.rulebook()
+
+    def _confirms(self, claims: list[Claim]) -> bool:
+        if not claims:
+            return False
+        question = f"{describe(claims, self.lesson.equipment)} Is that what you meant?"
+        self.terminal.say(question)
+        answer = self.terminal.ask()
+        return bool(answer and Signal.AFFIRM in self.lesson.understand(answer, question).meaning)
 
     def _on_the_board(
         self, claim: Claim, board: Pieces, last_cell: int | None, claimed: Win | None

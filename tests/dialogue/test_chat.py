@@ -1,5 +1,6 @@
 """The chat as a person runs it: the real command, in English, on the embedded model."""
 
+import io
 import json
 import os
 import subprocess
@@ -163,7 +164,7 @@ def test_bare_tutee_teaches_then_copies_a_lesson_as_a_variant():
 def test_i_just_won_and_thats_not_a_win_correct_the_saved_rules(path):
     lesson = Lesson("gobblet", nlu="embedded", nlg="plain")
     lesson.receive("Win(row), Only()")
-    teacher = TableTeacher(lesson, Terminal(), lambda: lesson.save(path))
+    teacher = TableTeacher(lesson, Terminal(io.StringIO("yes\nyes\n")), lambda: lesson.save(path))
     column = {cell: {"color": "light"} for cell in (0, 4, 8, 12)}
     won = teacher.hear("I just won", column, 12, None)
     (new,) = (win for win in won.wins if win.cells == 0x1111)
