@@ -3,7 +3,7 @@
 Each opening of two to four random moves is played twice, once from each side. Finished games
 are kept in the output folder, so a run that is stopped goes on where it was.
 
-    python benchmarks/search_strength.py --out /tmp/strength
+    python benchmarks/search_strength.py --out DIR
 """
 
 import time
