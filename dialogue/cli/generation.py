@@ -1,13 +1,13 @@
 """`tutee say`, `tutee train nlg`, `tutee evaluate nlg` and `tutee corpus build`."""
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dialogue.cli.lines import Answer, answer_lines
 from dialogue.cli.options import AsJson, Nlg, Seed
 from dialogue.cli.understanding import Split
 from games.errors import InputError
@@ -39,7 +39,6 @@ def say(
     as_json: AsJson = False,
 ) -> None:
     """Read MRL lines from standard input, and print each in English. One line in, one out."""
-    from dialogue.terminal import harmless
     from games.equipment import load_equipment
     from nlu_nlg.mrl import parse
     from nlu_nlg.protocols import Scene
@@ -47,31 +46,16 @@ def say(
     scene = Scene(load_equipment(equipment) if equipment else None)
     model = _load(nlg)
 
-    def words(line: bytes) -> str:
-        try:
-            mrl = line.decode("utf-8-sig").strip()
-        except UnicodeDecodeError:
-            raise InputError("not UTF-8 text.") from None
-        if not mrl:
-            return ""
+    def words(mrl: str) -> str:
         return (
             model.say(parse(mrl), scene, seed) if hasattr(model, "say") else model.write(mrl, seed)
         )
 
-    problems = []
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        try:
-            result: dict[str, str | None] = {"text": words(line)}
-        except InputError as error:
-            problems.append(f"Line {number}: {error}")
-            result = {"text": None, "error": problems[-1]}
-        shown = " ".join(harmless(result.get("error") or result["text"] or "").splitlines())
-        encoding = sys.stdout.encoding
-        shown = shown.encode(encoding, "replace").decode(encoding)
-        print(json.dumps(result) if as_json else shown, flush=True)
-    if problems:
-        more = f" There are {len(problems)} such lines." if problems[1:] else ""
-        raise InputError(problems[0] + more)
+    def answer(mrl: str) -> Answer:
+        text = words(mrl) if mrl else ""
+        return {"text": text}, text
+
+    answer_lines(answer, ("text",), as_json)
 
 
 def train_nlg(

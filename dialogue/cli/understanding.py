@@ -1,7 +1,6 @@
 """`tutee understand`, `tutee train nlu` and `tutee evaluate nlu`."""
 
 import json
-import sys
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dialogue.cli.lines import Answer, answer_lines
 from dialogue.cli.options import AsJson, Seed
 from games.errors import InputError
 
@@ -33,15 +33,11 @@ OutsideFolder = Annotated[
 ]
 
 
-def _reply(line: bytes, where: str) -> tuple[str, str, "Equipment | None"]:
+def _reply(text: str) -> tuple[str, str, "Equipment | None"]:
     """What was said, the question and the equipment. A blank line says nothing."""
     from games.equipment import Equipment
     from games.files import parse_json
 
-    try:
-        text = line.decode("utf-8-sig").strip()
-    except UnicodeDecodeError:
-        raise InputError(f"{where}: not UTF-8 text.") from None
     try:
         record = parse_json(text, "") if text else {"say": ""}
     except InputError:
@@ -49,9 +45,9 @@ def _reply(line: bytes, where: str) -> tuple[str, str, "Equipment | None"]:
     fields = {key.lower(): v for key, v in record.items()} if isinstance(record, dict) else {}
     say, question = fields.get("say"), fields.get("question") or ""
     if not (isinstance(say, str) and isinstance(question, str)):
-        raise InputError(f'{where}: expected JSON such as {{"question": "...", "say": "..."}}.')
+        raise InputError('expected JSON such as {"question": "...", "say": "..."}.')
     named = fields.get("equipment")
-    return say, question, Equipment.from_dict(named, where) if named else None
+    return say, question, Equipment.from_dict(named) if named else None
 
 
 def understand(
@@ -80,21 +76,12 @@ def understand(
         meaning, confidence, detail = plugin.understand(say, question, equipment)[0]
         return {"act": meaning.act, "mrl": str(meaning), "confidence": confidence, "detail": detail}
 
-    problems = []
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        where = f"Line {number}"
-        try:
-            result = read(*_reply(line, where))
-            result |= {name: round(result[name], 4) for name in ("confidence", "detail")}
-            shown = f"{result['mrl']}\t{result['confidence']:.2f}"
-        except InputError as error:
-            shown = str(error) if str(error).startswith(where) else f"{where}: {error}"
-            problems.append(shown)
-            result = {"act": None, "mrl": None, "confidence": None, "error": shown}
-        print(json.dumps(result) if as_json else shown, flush=True)
-    if problems:
-        more = f" There are {len(problems)} such lines." if problems[1:] else ""
-        raise InputError(problems[0] + more)
+    def answer(line: str) -> Answer:
+        result = read(*_reply(line))
+        result |= {name: round(result[name], 4) for name in ("confidence", "detail")}
+        return result, f"{result['mrl']}\t{result['confidence']:.2f}"
+
+    answer_lines(answer, ("act", "mrl", "confidence"), as_json)
 
 
 def train_nlu(
