@@ -63,14 +63,18 @@ def rule_boards(
         yield Panel(_figures(masks, equipment), sentence)
 
 
-def rules_account(knowledge: Knowledge, examples: bool = False) -> list[Remark]:
-    """The summary, with boards, and what is still in doubt."""
-    rulebook = knowledge.rulebook()
-    claims, equipment = claims_for(rulebook), rulebook.equipment
+def summary(claims: Sequence[Claim], equipment: Equipment, examples: bool = False) -> list[Remark]:
+    """The rules in a sentence or two, and then their boards."""
     opening = "The rules take a few boards to show:"
     if not is_long(claims, equipment):
         opening = wording.describe(claims, equipment)
-    remarks = [opening, *rule_boards(claims, equipment, examples)]
+    return [opening, *rule_boards(claims, equipment, examples)]
+
+
+def rules_account(knowledge: Knowledge, examples: bool = False) -> list[Remark]:
+    """The summary, and what is still in doubt."""
+    rulebook = knowledge.rulebook()
+    remarks = summary(claims_for(rulebook), rulebook.equipment, examples)
     if rulebook.wins and not knowledge.sure:
         remarks.append(_doubts(knowledge))
     return remarks

@@ -49,9 +49,7 @@ def load_policy(spec: str, agent: str = "default", equipment: Equipment | None =
     if spec in BASELINES:
         return BASELINES[spec]()
     if is_factory(spec):
-        made: Policy = load_factory(spec)()
-        if not callable(getattr(made, "choose", None)):
-            raise InputError(f"{quoted(spec)} did not give a policy: it has no choose method.")
+        made: Policy = load_factory(spec, "a policy")()
         return made
     if not Path(spec).exists():
         hint = nearest(spec, POLICIES) or (

@@ -1,18 +1,16 @@
 """The terminal chat: a lesson that is saved after every turn, with games in between."""
 
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dialogue import language, library
+from dialogue import library
 from dialogue.evidence import Question
-from dialogue.lesson import ASK_BELOW, Lesson
-from dialogue.plugins import is_factory
+from dialogue.lesson import Lesson
+from dialogue.preloading import BackgroundNLU
 from dialogue.screen import show_panel, show_remarks, show_turn
 from dialogue.table_talk import TableTeacher
 from dialogue.terminal import Terminal
@@ -23,7 +21,6 @@ from games.rulebook import Rulebook
 from nlu_nlg.mrl import Meaning, Signal
 from nlu_nlg.mrl.acts import Claim
 from nlu_nlg.mrl.descriptions import Description, Piece
-from nlu_nlg.protocols import NLU, Reading
 from nlu_nlg.summary.claims import claims_for
 
 
@@ -37,56 +34,14 @@ class Parts:
     nlg: str = "default"
 
 
-class _BackgroundNLU:
-    """Loads the models behind the first question. A reply waits until they are there."""
-
-    def __init__(self, parts: Parts, terminal: Terminal) -> None:
-        from nlu_nlg.understanding.loading import model_folder
-
-        if parts.nlu and not is_factory(parts.nlu):
-            model_folder(parts.nlu)
-        self._parts, self._terminal = parts, terminal
-        self._notices: list[str] = []
-        self._loaded: Future[NLU] = Future()
-        self._thread = threading.Thread(target=self._load, daemon=True)
-
-    def start(self) -> None:
-        if self._thread.ident is None:
-            self._thread.start()
-
-    def _load(self) -> None:
-        try:
-            spec = self._parts.nlu
-            nlu = language.find_nlu(spec) if spec else language.chat_nlu(self._notices.append)
-            language.find_nlg(self._parts.nlg)
-            self._loaded.set_result(nlu)
-        except Exception as error:  # It is raised again where the reply waits for it.
-            self._loaded.set_exception(error)
-
-    def _model(self) -> NLU:
-        self.start()
-        if not self._loaded.done():
-            with self._terminal.busy("Loading my English"):
-                self._loaded.exception()
-        while self._notices:
-            self._terminal.notice(self._notices.pop())
-        return self._loaded.result()
-
-    @property
-    def ask_below(self) -> float:
-        return getattr(self._model(), "ask_below", ASK_BELOW)
-
-    def understand(
-        self, say: str, question: str, equipment: Equipment | None = None
-    ) -> list[Reading]:
-        return self._model().understand(say, question, equipment)
-
-
 class Chat:
     """One person's lesson, kept in the file `path`.
 
     Args:
         on_reply: Called after each reply, with what was typed.
+
+    Attributes:
+        keeps_empty: Whether to make the file before any question is answered.
     """
 
     def __init__(
@@ -97,10 +52,12 @@ class Chat:
         on_reply: Callable[[str], None] = lambda text: None,
     ) -> None:
         self.lesson, self.path, self.terminal, self.on_reply = lesson, path, terminal, on_reply
-        self._games = 0
+        self.keeps_empty, self._games = True, 0
 
     def save(self) -> None:
-        self.lesson.save(self.path)
+        lesson = self.lesson
+        if self.keeps_empty or lesson.turns or lesson.notebook.steps or self.path.exists():
+            lesson.save(self.path)
 
     def start_from(self, base: Rulebook) -> None:
         """Make the lesson a variant of other rules."""
@@ -116,7 +73,7 @@ class Chat:
             show_panel(Panel([Figure()]), lesson.equipment, terminal)
         turn = lesson.turn
         show_turn(turn, lesson.equipment, terminal)
-        if isinstance(lesson.nlu, _BackgroundNLU):
+        if isinstance(lesson.nlu, BackgroundNLU):
             lesson.nlu.start()
         while (line := terminal.ask()) is not None:
             turn = self._show_by_hand() if line.strip().lower() == "/show" else lesson.hear(line)
@@ -135,7 +92,7 @@ class Chat:
         """Play by what was learned. Corrections go into the lesson."""
         from dialogue.table import game
 
-        if isinstance(self.lesson.nlu, _BackgroundNLU) and self.terminal.interactive:
+        if isinstance(self.lesson.nlu, BackgroundNLU) and self.terminal.interactive:
             self.lesson.nlu.start()
         teacher = TableTeacher(self.lesson, self.terminal, self.save)
         rulebook = self.lesson.rulebook()
@@ -180,7 +137,7 @@ def open_chat(
     with library.locked(path):
         options: dict[str, Any] = {
             "policy": parts.policy,
-            "nlu": _BackgroundNLU(parts, terminal),
+            "nlu": BackgroundNLU(parts.nlu, parts.nlg, terminal),
             "nlg": parts.nlg,
             "last_game": partial(library.last_game, besides=path),
         }

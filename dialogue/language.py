@@ -2,26 +2,52 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
-from dialogue.plugins import is_factory, load_factory
-from nlu_nlg.protocols import NLG, NLU
+from dialogue.plugins import check_result, is_factory, load_factory
+from games.equipment import Equipment
+from nlu_nlg.mrl import Meaning
+from nlu_nlg.protocols import NLG, NLU, Reading, Scene
+
+ASK_BELOW = 0.7
 
 
 @cache
-def _made_by(spec: str) -> object:
-    return load_factory(spec)()
+def _made_by(spec: str, part: str) -> Any:
+    return load_factory(spec, part)()
 
 
 def find_nlu(spec: str) -> NLU:
     from nlu_nlg.understanding.loading import load_nlu
 
-    return _made_by(spec) if is_factory(spec) else load_nlu(spec)  # type: ignore[return-value]
+    nlu: NLU = _made_by(spec, "an NLU") if is_factory(spec) else load_nlu(spec)
+    return nlu
 
 
 def find_nlg(spec: str) -> NLG:
     from nlu_nlg.generation.loading import load_nlg
 
-    return _made_by(spec) if is_factory(spec) else load_nlg(spec)  # type: ignore[return-value]
+    nlg: NLG = _made_by(spec, "an NLG") if is_factory(spec) else load_nlg(spec)
+    return nlg
+
+
+def ask_below(nlu: NLU) -> float:
+    """The confidence under which the agent asks what was meant."""
+    return getattr(nlu, "ask_below", ASK_BELOW)
+
+
+def best_reading(nlu: NLU, say: str, question: str, equipment: Equipment | None) -> Reading:
+    readings = nlu.understand(say, question, equipment)
+    best: Any = readings[0] if isinstance(readings, list | tuple) and readings else None
+    is_right = isinstance(best, Reading) and isinstance(best.meaning, Meaning)
+    check_result(is_right, "NLU's understand", readings, "a list of Reading(Meaning, confidence)")
+    return Reading(*best)
+
+
+def sentence(nlg: NLG, meaning: Meaning, scene: Scene, variant: int) -> str:
+    text = nlg.say(meaning, scene, variant)
+    check_result(isinstance(text, str), "NLG's say", text, "a string")
+    return text
 
 
 @cache

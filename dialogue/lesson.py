@@ -25,7 +25,6 @@ from nlu_nlg.mrl.acts import ReadBack
 from nlu_nlg.protocols import NLG, NLU, Reading
 from nlu_nlg.understanding.text import MAX_REPLY
 
-ASK_BELOW = 0.7
 _FINISH = Question(Signal.FINISH)
 
 
@@ -45,7 +44,6 @@ class Lesson:
     Attributes:
         turn: The agent's latest turn.
         finished: Whether either side has ended the lesson. Teaching it more opens it again.
-        turns: How many of the agent's questions have had a reply.
         simulated: Its teacher was a simulated partner, so a later simulation may replace it.
     """
 
@@ -70,7 +68,7 @@ class Lesson:
         self.equipment, self.seed, self.name = equipment, seed, name or equipment.name
         self.agent = load_agent(agent, policy, equipment) if isinstance(agent, str) else agent
         self.notebook = notebook or Notebook(equipment, self.agent.reasoner, seed)
-        self.turns, self.finished, self.simulated = 0, False, False
+        self.finished, self.simulated = False, False
         self._nlu, self._nlg, self._most_turns = nlu, nlg, turns
         self._listener = Listener(self.notebook, last_game)
         self._has_heard = False
@@ -98,7 +96,7 @@ class Lesson:
         if said.startswith("/") and said[1:2].isalpha():
             return self._command(said)
         reading = self.understand(said, self.turn.question)
-        return self._respond(said, reading, getattr(self.nlu, "ask_below", ASK_BELOW))
+        return self._respond(said, reading, language.ask_below(self.nlu))
 
     def receive(self, meaning: Meaning | str, text: str = "") -> Turn:
         """Take a reply in MRL. It is acted on as it stands, with no clarifying question."""
@@ -121,7 +119,7 @@ class Lesson:
 
     def understand(self, text: str, question: str) -> Reading:
         self._has_heard = True
-        return self.nlu.understand(text, question, self.equipment)[0]
+        return language.best_reading(self.nlu, text, question, self.equipment)
 
     @property
     def nlu(self) -> NLU:
@@ -130,6 +128,12 @@ class Lesson:
         elif isinstance(self._nlu, str):
             self._nlu = language.find_nlu(self._nlu)
         return self._nlu
+
+    @property
+    def turns(self) -> int:
+        """How many of the agent's questions have had a reply. A request, as for help, is none."""
+        # What sounds like a simulated teacher's request is a misread answer.
+        return self.notebook.replies + self.simulated * self.notebook.requests
 
     @property
     def sure(self) -> bool:
@@ -186,7 +190,6 @@ class Lesson:
 
     def _respond(self, text: str, reading: Reading, ask_below: float | None) -> Turn:
         self._check_room()
-        self.turns += not self.finished
         response = self._listener.hear(text, reading, ask_below)
         self.turn = self._speak(self._after(response), response.remarks, response)
         return self.turn
@@ -229,7 +232,8 @@ class Lesson:
             # The summary says it all again.
             remarks = [one for one in remarks if not isinstance(one, Echo)]
         if read_back := meaning.first(ReadBack):
-            remarks += accounts.rule_boards(read_back.claims, self.equipment)
+            told = accounts.summary(read_back.claims, self.equipment)
+            remarks = [one for one in remarks if one not in told] + told[1:]
             if accounts.is_long(read_back.claims, self.equipment):
                 spoken = Meaning.of(ReadBack(()))
         elif figures := question_figures(question, self.equipment):
@@ -252,7 +256,7 @@ class Lesson:
             # The default model needs torch, which the first question must not wait for.
             nlg = language.find_nlg(nlg if self._has_heard or nlg != "default" else "plain")
         scene = self.notebook.scene(question)
-        return nlg.say(meaning, scene, self.seed + len(self.notebook.entries) // 2)
+        return language.sentence(nlg, meaning, scene, self.seed + len(self.notebook.entries) // 2)
 
 
 def _with_figures(remarks: list[Remark], panel: Panel) -> list[Remark]:

@@ -41,7 +41,18 @@ def _lock_path(path: Path) -> Path:
 
 def new_lesson_path(equipment: Equipment) -> Path:
     paths = (lesson_path(f"{equipment.name}-{number}") for number in count(1))
-    return next(path for path in paths if not (path.exists() or _lock_path(path).exists()))
+    return next(path for path in paths if not (path.exists() or _is_open(path)))
+
+
+def _is_open(path: Path) -> bool:
+    """Whether another chat holds the name, though it may have nothing to save yet."""
+    if not _lock_path(path).exists():
+        return False
+    try:
+        with locked(path):
+            return False
+    except InputError:
+        return True
 
 
 def saved_paths() -> list[Path]:

@@ -15,7 +15,8 @@ from dialogue.evidence import (
     Told,
 )
 from dialogue.interpretation import Situation, interpret
-from dialogue.protocols import Partner, Policy, ReasonerFactory, Source
+from dialogue.plugins import check_result
+from dialogue.protocols import Option, Partner, Policy, ReasonerFactory, Source
 from dialogue.provisos import Provisos
 from dialogue.questions import board_of
 from games.equipment import Equipment
@@ -99,7 +100,9 @@ class Manager:
         """The agent's next turn, which may be to finish. The first always asks for a win."""
         if not self.observations:
             return OPENING
-        return self.prepared(policy.choose(self.reasoner.choices(), rng).question)
+        chosen = policy.choose(self.reasoner.choices(), rng)
+        check_result(isinstance(chosen, Option), "policy's choose", chosen, "one of the options")
+        return self.prepared(chosen.question)
 
     def prepared(self, question: Question) -> Question:
         """A read-back is of the whole rulebook, with what the manager keeps."""

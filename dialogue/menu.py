@@ -86,14 +86,17 @@ def teach(
         equipment = choose_equipment(terminal)
         if equipment is None:
             return
+    is_named = path is not None
     if path is None:
         assert equipment
         path = library.new_lesson_path(equipment)
     with open_chat(path, equipment, terminal, parts, seed) as chat:
+        chat.keeps_empty = is_named
         if base:
             chat.start_from(base.rulebook())
         try:
             chat.run()
         except KeyboardInterrupt:
             terminal.say("")
-        terminal.notice(f"The lesson is saved in {path}")
+        if library.holds_a_lesson(path):
+            terminal.notice(f"The lesson is saved in {path}")

@@ -9,24 +9,31 @@ from dialogue.lesson import Lesson
 from dialogue.library import file_stem
 from dialogue.manager import MAX_TURNS, Agent
 from dialogue.partners import PARTNERS, PartnerFactory
-from dialogue.plugins import is_factory, load_factory
+from dialogue.plugins import check_result, is_factory, load_factory
 from dialogue.rl.seeds import generator
 from dialogue.transcript import is_lesson
 from dialogue.voices import Voice
 from games.errors import InputError
 from games.files import nearest, parse_json, quoted, read_text
 from games.rulebook import Rulebook
+from nlu_nlg.mrl import Meaning
 from nlu_nlg.protocols import NLG, NLU
 
 
 def load_partner(spec: str) -> PartnerFactory:
     """The factory that a built-in name or `module:factory` stands for."""
     if is_factory(spec):
-        return load_factory(spec)
+        return load_factory(spec, "a partner", "rulebook", "informativeness", "rng")
     if spec not in PARTNERS:
         hint = nearest(spec, PARTNERS) or f" Choose {', '.join(PARTNERS)} or module:factory."
         raise InputError(f"Unknown partner {quoted(spec)}.{hint}")
     return PARTNERS[spec]
+
+
+def check_teachable(rulebook: Rulebook, partner: str | PartnerFactory) -> None:
+    """A built-in partner teaches by showing wins."""
+    if partner in PARTNERS and not any(win.outcome == "win" for win in rulebook.wins):
+        raise InputError(f"{quoted(rulebook.name)} has no win, so the partner has none to show.")
 
 
 def simulate(
@@ -45,6 +52,7 @@ def simulate(
     """The finished lesson. It ends after `turns` questions, or `MAX_TURNS`, if not sooner."""
     if channel not in ("mrl", "english"):
         raise InputError(f"The channel is mrl or english, not {quoted(channel)}.")
+    check_teachable(rulebook, partner)
     factory = load_partner(partner) if isinstance(partner, str) else partner
     teacher = factory(rulebook, informativeness, generator(seed, "partner"))
     lesson = Lesson(
@@ -63,7 +71,9 @@ def simulate(
         if voice:
             lesson.hear(voice.reply(lesson))
         else:
-            lesson.receive(teacher.answer(question))
+            answer = teacher.answer(question)
+            check_result(isinstance(answer, Meaning | str), "partner's answer", answer, "a Meaning")
+            lesson.receive(answer)
     return lesson
 
 

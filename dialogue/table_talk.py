@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from dialogue.evidence import Pieces
-from dialogue.lesson import ASK_BELOW, Lesson
+from dialogue.language import ask_below
+from dialogue.lesson import Lesson
 from dialogue.questions import agreement
 from dialogue.screen import show_remarks
 from dialogue.terminal import Terminal
@@ -49,7 +50,7 @@ class TableTeacher:
             else act
             for act in acts
         )
-        is_sure = reading.confidence >= getattr(lesson.nlu, "ask_below", ASK_BELOW)
+        is_sure = reading.confidence >= ask_below(lesson.nlu)
         if not (is_sure or self._confirms(Meaning(settled).every(Claim))):
             return None
         show_remarks(lesson.correct(Meaning(settled), text), lesson.equipment, self.terminal)

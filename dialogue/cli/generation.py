@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -39,6 +39,7 @@ def say(
     as_json: AsJson = False,
 ) -> None:
     """Read MRL lines from standard input, and print each in English. One line in, one out."""
+    from dialogue.language import sentence
     from games.equipment import load_equipment
     from nlu_nlg.mrl import parse
     from nlu_nlg.protocols import Scene
@@ -47,9 +48,9 @@ def say(
     model = _load(nlg)
 
     def words(mrl: str) -> str:
-        return (
-            model.say(parse(mrl), scene, seed) if hasattr(model, "say") else model.write(mrl, seed)
-        )
+        if hasattr(model, "say"):
+            return sentence(cast("NLG", model), parse(mrl), scene, seed)
+        return model.write(mrl, seed)
 
     def answer(mrl: str) -> Answer:
         text = words(mrl) if mrl else ""

@@ -130,6 +130,8 @@ def simulate(
     from dialogue.terminal import Terminal
 
     rulebooks, terminal, scores = load_rules(rules), Terminal(), []
+    for truth in rulebooks:
+        simulation.check_teachable(truth, partner)
     paths = simulation.lesson_paths(rulebooks, save_dir) if save_dir else []
     for index, truth in enumerate(rulebooks):
         lesson = simulation.simulate(

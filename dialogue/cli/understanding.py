@@ -60,7 +60,7 @@ def understand(
 
     A line may also name its "equipment". Each line in gives one line out.
     """
-    from dialogue.language import find_nlu
+    from dialogue.language import best_reading, find_nlu
     from dialogue.plugins import is_factory
     from nlu_nlg.understanding.dialects import Heard
     from nlu_nlg.understanding.loading import load_interpreter
@@ -73,7 +73,7 @@ def understand(
             return {"act": "Other", "mrl": "Other()", "confidence": 1.0, "detail": 1.0}
         if interpreter:
             return interpreter.guess([Heard.of(say, question, equipment)])[0][0]._asdict()
-        meaning, confidence, detail = plugin.understand(say, question, equipment)[0]
+        meaning, confidence, detail = best_reading(plugin, say, question, equipment)
         return {"act": meaning.act, "mrl": str(meaning), "confidence": confidence, "detail": detail}
 
     def answer(line: str) -> Answer:

@@ -5,18 +5,22 @@ import io
 import json
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any, TypeVar
 
 from rich import box
+from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 
 from dialogue.rl.files import write_atomically
 from dialogue.terminal import Terminal, harmless
+
+_GAP = 2
 
 Thing = TypeVar("Thing")
 Key = TypeVar("Key", bound=Hashable)
@@ -73,6 +77,10 @@ def _shown(value: object) -> str:
     return harmless(str(value))
 
 
+def _heading(column: str) -> str:
+    return column.capitalize().replace("Sd", "SD").replace("_", "\n")
+
+
 @dataclass(frozen=True)
 class Results:
     """Rows with the same columns. `name` is for files and programs, and `title` for people."""
@@ -89,17 +97,40 @@ class Results:
             return
         terminal.say(self.title, "bold")
         if self.rows:
-            table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
-            for column, value in self.rows[0].items():
-                heading = column.capitalize().replace("Sd", "SD").replace("_", "\n")
-                is_text = isinstance(value, str)
-                table.add_column(heading, justify="left" if is_text else "right", overflow="fold")
-            for row in self.rows:
-                table.add_row(*(Text(_shown(value)) for value in row.values()))
-            terminal.show(table)
+            for columns in self._side_by_side(terminal.console.width):
+                terminal.show(self._table(columns))
         if note := self.note or ("" if self.rows else "None yet."):
             terminal.say(note)
         terminal.say("")
+
+    def _side_by_side(self, room: int) -> Iterator[list[str]]:
+        """Groups of columns that fit. Each begins with those that say what a row is about."""
+        first = self.rows[0]
+        labels = list(takewhile(lambda column: isinstance(first[column], str), first))
+        widths = {column: self._narrowest(column) + _GAP for column in first}
+        group = list(labels)
+        for column in list(first)[len(labels) :]:
+            if group != labels and sum(widths[one] for one in (*group, column)) > room:
+                yield group
+                group = list(labels)
+            group.append(column)
+        yield group
+
+    def _narrowest(self, column: str) -> int:
+        """The width in which a column breaks no word or number."""
+        cells = [_heading(column), *(_shown(row[column]) for row in self.rows)]
+        return max(cell_len(word) for cell in cells for word in cell.split())
+
+    def _table(self, columns: Sequence[str]) -> Table:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+        for column in columns:
+            if isinstance(self.rows[0][column], str):
+                table.add_column(_heading(column), overflow="fold")
+            else:
+                table.add_column(_heading(column), justify="right", no_wrap=True)
+        for row in self.rows:
+            table.add_row(*(Text(_shown(row[column])) for column in columns))
+        return table
 
     def write_csv(self, folder: Path) -> None:
         # Excel takes a file for UTF-8 only if it has a byte-order mark.

@@ -4,7 +4,8 @@ from time import monotonic
 from typing import Any
 
 from dialogue.chat import Chat
-from dialogue.lesson import ASK_BELOW, Lesson
+from dialogue.language import ask_below, best_reading
+from dialogue.lesson import Lesson
 from dialogue.studies.protocol import Step
 from dialogue.studies.records import Exchange, Learned, Log
 from dialogue.terminal import Terminal
@@ -20,7 +21,7 @@ class _Witness:
 
     def __init__(self, nlu: NLU) -> None:
         self._nlu = nlu
-        self.ask_below: float = getattr(nlu, "ask_below", ASK_BELOW)
+        self.ask_below = ask_below(nlu)
         self.logged: Reading | None = None
         self.last: tuple[Reading, float] | None = None
 
@@ -30,9 +31,8 @@ class _Witness:
         if self.logged:
             return [self.logged]
         heard = monotonic()
-        readings = self._nlu.understand(say, question, equipment)
-        self.last = readings[0], heard
-        return readings
+        self.last = best_reading(self._nlu, say, question, equipment), heard
+        return [self.last[0]]
 
 
 class Teaching:
@@ -59,7 +59,7 @@ class Teaching:
         return lesson.finished
 
     def _replay(self, exchange: Exchange) -> None:
-        """The lesson file would lose an open clarification, and the count of turns."""
+        """The lesson file would lose an open clarification."""
         lesson, meaning = self.lesson, parse(exchange.mrl)
         if lesson.turn.mrl != exchange.asked:
             raise InputError(

@@ -18,7 +18,7 @@ REPLIES = ["Win(row(1))", "Affirm()", "Win(rising)", "Negate()", "Unknown()", "U
 
 def chat(path, typed, out):
     terminal = Terminal(typed, out, out)
-    parts = Parts(nlu="builtins:object", nlg="plain")
+    parts = Parts(nlu="unittest.mock:Mock", nlg="plain")
     with open_chat(path, load_equipment("gobblet"), terminal, parts) as opened:
         opened.run()
 

@@ -12,14 +12,15 @@ import pytest
 
 from dialogue.knowledge import load_rules
 from dialogue.lesson import Lesson
-from dialogue.library import lessons_folder, locked
+from dialogue.library import lessons_folder, locked, new_lesson_path, saved_paths
 from dialogue.table_talk import TableTeacher
 from dialogue.terminal import Terminal
 from dialogue.transcript import read_lesson
+from games.equipment import load_equipment
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 # Slash commands and /mrl need no model, which makes a test that only uses them quick.
-NO_MODEL = ("--nlu", "builtins:object", "--nlg", "plain")
+NO_MODEL = ("--nlu", "unittest.mock:Mock", "--nlg", "plain")
 
 
 def tutee(*arguments, typed="", **environment):
@@ -151,6 +152,22 @@ def test_a_closed_pipe_leaves_no_traceback(path):
     done = subprocess.run(command, shell=True, capture_output=True, timeout=60)
     assert b"Traceback" not in done.stderr
     assert read_lesson(path).transcript
+
+
+def test_a_chat_that_got_no_answer_leaves_no_lesson_in_the_library(path):
+    for typed in ("", "/help\n/stop\n"):
+        done = tutee("teach", "gobblet", *NO_MODEL, typed=typed)
+        assert (done.returncode, done.stderr, saved_paths()) == (0, b"", [])
+    tutee("teach", "gobblet", *NO_MODEL, typed="/mrl Win(row)\n")
+    assert [saved.name for saved in saved_paths()] == ["gobblet-1.json"]
+    teach(path)
+    assert read_lesson(path).transcript
+
+
+def test_a_new_lesson_never_takes_the_name_of_an_open_chat():
+    gobblet = load_equipment("gobblet")
+    with locked(new_lesson_path(gobblet)):
+        assert new_lesson_path(gobblet).stem == "gobblet-2"
 
 
 def test_bare_tutee_teaches_then_copies_a_lesson_as_a_variant():

@@ -12,7 +12,7 @@ from dialogue.lesson import Lesson
 from dialogue.simulation import simulate
 from dialogue.turns import Panel
 from games.errors import InputError
-from games.rulebook import standard_rulebook
+from games.rulebook import Rulebook, standard_rulebook
 from nlu_nlg.mrl import MRLError, parse
 from nlu_nlg.mrl.grounding import stated_rulebook
 from nlu_nlg.protocols import Reading
@@ -282,6 +282,31 @@ def test_a_person_gets_to_check_the_rules_before_the_lesson_ends():
     while lesson.turn.meaning.act != "ReadBack":
         assert not lesson.finished
         lesson.hear("Unknown()")
+
+
+def test_turns_count_answered_questions_and_survive_saving(tmp_path):
+    lesson = start("gobblet", "/help", "", "/rules", "Why()", "/repeat", "Ask(row(1))", "/undo")
+    assert lesson.turns == 0
+    for reply in ("Win(row(1))", "Unknown()", "Undo(), Win(row(2))", "/stop", "Affirm()"):
+        lesson.hear(reply)
+    lesson.correct("Win(corners)")
+    assert lesson.turns == 2
+    lesson.save(tmp_path / "lesson.json")
+    assert Lesson.open(tmp_path / "lesson.json").turns == 2
+
+
+def test_a_read_back_gives_the_rules_once(tmp_path):
+    lesson = start("gobblet", "Win(row, column), Win(cells(a1,b1,b2), anywhere)")
+    put(lesson, "ReadBack()")
+    lesson.save(tmp_path / "lesson.json")
+    for turn in (lesson.hear("/rules"), Lesson.open(tmp_path / "lesson.json").turn):
+        assert turn.text.count("row or column") == 1
+        assert sum(isinstance(remark, Panel) for remark in turn.remarks) == 1
+
+
+def test_a_rulebook_without_a_win_cannot_be_simulated():
+    with pytest.raises(InputError, match="'empty' has no win"):
+        simulate(Rulebook("empty", standard_rulebook("gobblet").equipment, frozenset()), 1.0)
 
 
 def test_a_bare_no_to_a_read_back_asks_what_is_wrong():

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 from statistics import fmean
 
@@ -74,6 +75,14 @@ def test_a_study_can_be_counted_and_its_questions_rated(tutee, study):
     assert (everything["dialogues"], everything["exchanges"]) == (3, 6)
     assert "English:  Hello!" in tutee("corpus", "rate", "pilot", "--by", "x", typed=["5", "2"])
     assert tutee.tables("corpus", "stats", "ratings")["ratings"][1]["who"] == "NLG"
+
+
+def test_no_word_or_number_of_the_report_is_broken_at_60_columns(tutee, study, monkeypatch):
+    shown = {}
+    for columns in ("60", "200"):
+        monkeypatch.setenv("COLUMNS", columns)
+        shown[columns] = set(re.findall(r"[\w%.]+", tutee("study", "report", "pilot")))
+    assert shown["60"] == shown["200"]
 
 
 def test_the_commonest_label_stands(tutee, study):
