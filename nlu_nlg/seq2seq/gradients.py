@@ -56,7 +56,7 @@ class Gradients:
         self._pool = pool
         shared: dict[int, Any] = {id(part): part for part in (*model.parameters(), model.read)}
         for module in model.modules() if _has_bfloat16(model.device) else ():
-            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+            if isinstance(module, nn.Linear | nn.Embedding) and not module.weight.requires_grad:
                 shared[id(module.weight)] = nn.Parameter(module.weight.bfloat16(), False)
         self._replicas = [_Replica(model, shared) for _ in range(BATCHES_PER_STEP)]
 

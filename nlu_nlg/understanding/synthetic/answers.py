@@ -9,6 +9,8 @@ from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.demonstrations import THIS, Exchange, located, some_cells
 from nlu_nlg.understanding.synthetic.games import (
     all_but_some,
+    jumbled_facts,
+    lines_and_shapes,
     losing_rule,
     rule_statement,
     single_rule,
@@ -149,7 +151,8 @@ def second_thoughts(phrases: Phrases) -> Exchange:
 
 def all_the_rules(phrases: Phrases) -> Exchange:
     """A whole statement, mostly when asked for a win, and sometimes in place of a yes or no."""
-    statement = phrases.weighted({rule_statement: 20, two_lengths: 3, all_but_some: 1.5})(phrases)
+    styles = {rule_statement: 20, jumbled_facts: 6, lines_and_shapes: 5, two_lengths: 3}
+    statement = phrases.weighted(styles | {all_but_some: 1.5})(phrases)
     first = statement.wins[0]
     question = phrases.say("[<ask_win>|<ask_win>|<ask_win>|<ask_win>|<ask_fix>|<ask_undo>]")
     if phrases.chance(0.9) or statement.wins[1:] or not set(statement.kinds) & {*DIRECTIONS}:

@@ -176,13 +176,13 @@ def where_else(phrases: Phrases) -> Exchange:
             answers[style],
         )
     if style == "anywhere":
-        statement = Statement(phrases, False, phrases.say("<this_anywhere>"))
+        kind = phrases.rng.choice(DIRECTIONS)
+        text, about = phrases.say("<this_anywhere>"), replace(THIS, anywhere=True)
+        if phrases.chance(0.4):
+            text, about = phrases.say(f"[any|every] <{kind}_noun>"), Description(places([kind]))
+        statement = Statement(phrases, False, text, [] if about.anywhere else [about])
         statement.deny_places()
-        return (
-            question,
-            statement.text,
-            [Claim("Win", replace(THIS, anywhere=True)), *statement.acts],
-        )
+        return question, statement.text, [Claim("Win", about)] * about.anywhere + statement.acts
     region, text = phrases.region(style)
     about = narrowed(THIS, style, region)
     return question, phrases.say(f"<this_{style}>", region=text), [Claim("Win", about)]

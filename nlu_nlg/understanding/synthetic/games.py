@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nlu_nlg.mrl.acts import Signal
+from nlu_nlg.mrl.acts import Ambiguous, Signal
 from nlu_nlg.mrl.descriptions import ANY, Description
 from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Given, Phrases
@@ -16,12 +16,21 @@ def rule_statement(phrases: Phrases) -> Statement:
         statement.confine()
     elif phrases.chance(0.35):
         statement.extend()
+    elif phrases.chance(0.04):
+        statement.add("square_or")
+        statement.rest.append(Ambiguous("square"))
+    return _qualified(statement)
+
+
+def _qualified(statement: Statement) -> Statement:
+    """The statement with some exceptions, and some chatter around it."""
+    phrases = statement.phrases
     steps = [
         (0.25, statement.deny_directions),
         (0.25, statement.deny_properties),
         (0.33, statement.deny_places),
         (0.04, statement.deny_places),
-        (0.02, statement.add_loss),
+        (0.04, statement.add_loss),
         (0.03, statement.add_unsupported),
     ]
     for probability, step in phrases.rng.sample(steps, len(steps)):
@@ -37,6 +46,51 @@ def rule_statement(phrases: Phrases) -> Statement:
         statement.rest.append(Signal.ONLY)
     opener, closer = "<opener> " * phrases.chance(0.25), ". <closer>" * phrases.chance(0.15)
     statement.text = phrases.say(f"{opener}<text>{closer}[.|]", text=statement.text)
+    return statement
+
+
+def lines_and_shapes(phrases: Phrases) -> Statement:
+    """Shapes named in one breath with the lines, or before them."""
+    statement = Statement(phrases, owned=phrases.chance(0.45))
+    kinds, length = statement.some_directions(), phrases.weighted(LENGTHS)
+    sharing = Sharing.draw(phrases, statement.owned)
+    shapes, text = phrases.shapes(phrases.weighted({1: 4, 2: 1}))
+    names = [text, *(phrases.say(f"a <{kind}_noun>") for kind in kinds)]
+    patterns = phrases.listed(phrases.rng.sample(names, len(names)))
+    words = {**phrases.directions(kinds), **statement.pieces(phrases.number(length), sharing)}
+    frame = "mixed_patterns" if length == 4 and phrases.chance(0.7) else "shapes_first"
+    statement.add(frame, words, shapes=text, patterns=patterns)
+    about = replace(sharing.about, patterns=(*places(kinds), *shapes), lengths=(length,))
+    statement.wins.append(about)
+    return _qualified(statement) if phrases.chance(0.4) else statement
+
+
+def jumbled_facts(phrases: Phrases) -> Statement:
+    """One fact to a sentence, in any order."""
+    statement = Statement(phrases, owned=phrases.chance(0.4))
+    kinds, length = statement.some_directions(), phrases.weighted(LENGTHS)
+    sharing = Sharing.draw(phrases, statement.owned)
+    about = replace(sharing.about, patterns=places(kinds), lengths=(length,))
+    words = statement.pieces(phrases.number(length), sharing)
+    facts = [phrases.say("<fact_length>", words), phrases.say("[<clause>|<after>]", words)]
+    spare = [name for name in KNOWN if name not in about.same]
+    if not statement.owned and about.same and ANY not in about.same and phrases.chance(0.3):
+        name = phrases.rng.choice(spare)
+        facts[1] += phrases.say(". <fact_more_property>", phrases.properties([name]))
+        about = replace(about, same=(*about.same, name))
+    for group in [[kind] for kind in kinds] if phrases.chance(0.6) else [kinds]:
+        facts.append(phrases.say("<fact_wins>", phrases.directions(group)))
+    if phrases.chance(0.25):
+        shapes, text = phrases.shapes()
+        facts.append(phrases.say("<fact_shapes>", shapes=text))
+        about = replace(about, patterns=(*about.patterns, *shapes))
+    statement.wins.append(about)
+    for kind in statement.unsaid if phrases.chance(0.6) else ():
+        facts.append(phrases.say("<fact_fails>", phrases.directions([kind])))
+        statement.deny(Description(places([kind])))
+    statement.text = phrases.say("[. |. |. |, |; ]").join(phrases.rng.sample(facts, len(facts)))
+    if phrases.chance(0.3):
+        statement.deny_places()
     return statement
 
 

@@ -79,6 +79,8 @@ class Phrases:
         """The ways to name some directions."""
 
         def form(name: str, word: str = "or", article: str = "") -> Callable[[], str]:
+            if {*kinds} == {"row", "column"} and self.chance(0.06):
+                return lambda: self.say(f"{article}<orthogonal_{name}>")
             return lambda: self.listed([self.say(f"{article}<{k}_{name}>") for k in kinds], word)
 
         def nouns() -> str:
@@ -156,10 +158,10 @@ class Phrases:
 
     def lanes(self, kind: str | None = None) -> tuple[list[Place], str]:
         """One or more rows or columns."""
-        mixed = kind is None and self.chance(0.1)
+        mixed = kind is None and self.chance(0.22)
         kind = kind or self.rng.choice(DIRECTIONS[:2])
         style = self.weighted(
-            {"one": 12, "numbers": 4, "range": 0.7, "outer": 1.5, "low": 1, "high": 1, "two": 1}
+            {"one": 12, "numbers": 4, "range": 1.2, "outer": 1.5, "low": 1, "high": 1, "two": 1}
         )
         indices: Sequence[int | str]
         if mixed or style in ("one", "two"):

@@ -274,7 +274,14 @@ class Statement:
 
     def add_loss(self) -> None:
         phrases, first = self.phrases, self.wins[0]
-        if first.lengths and first.lengths[0] > 2 and phrases.chance(0.6):
+        if first.lengths and self.unsaid and phrases.chance(0.4):
+            kinds, sharing = phrases.some(self.unsaid, 1), Sharing.draw(phrases, self.owned)
+            pieces = self.pieces(phrases.number(first.lengths[0]), sharing)
+            self.add("lose_directions", {**phrases.directions(kinds), **pieces})
+            self.losses.append(
+                replace(sharing.about, patterns=places(kinds), lengths=first.lengths)
+            )
+        elif first.lengths and first.lengths[0] > 2 and phrases.chance(0.6):
             length = first.lengths[0] - 1
             self.add("lose", what=phrases.say("<n> <in_line>", n=phrases.number(length)))
             self.losses.append(Description(places(["line"]), lengths=(length,)))

@@ -33,12 +33,25 @@ def with_typos(text: str, rng: Random) -> str:
     )
 
 
+def without_vowels(text: str, rng: Random) -> str:
+    """As in a text message: "clmn", "dgnl"."""
+
+    def shortened(word: re.Match[str]) -> str:
+        if len(word[0]) < 4 or rng.random() < 0.4:
+            return word[0]
+        return word[0][0] + re.sub("[aeiou]", "", word[0][1:])
+
+    return WORD.sub(shortened, text)
+
+
 def sloppy(text: str, rng: Random) -> str:
     """The text as it might be typed in a hurry, or as it is."""
     text = text.lower()
     # One slip matters most in a short reply.
     if rng.random() < (0.35 if len(text.split()) <= 3 else 0.2):
         text = with_typos(text, rng)
+    elif rng.random() < 0.03 and len(text.split()) > 3:
+        text = without_vowels(text, rng)
     if rng.random() < 0.15:
         text = text.replace("'", "")
     if rng.random() < 0.1 and not re.search(r"\d", text):
