@@ -1,6 +1,7 @@
 """Read users' files, turning whatever is wrong with them into a one-line `InputError`."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
@@ -33,7 +34,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
         raise InputError(
             f"{path}, line {line}: not UTF-8 text ({error.reason}). Save it as UTF-8."
         ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def parse_json(text: str, where: str | Path, first_line: int = 1) -> Any:

@@ -1,23 +1,20 @@
-"""Corpora of English paired with MRL: JSON lines, CSV, a folder of them, or a set on the hub."""
+"""Corpora of English paired with MRL, and their splits."""
 
-import csv
-import gzip
-import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from games.equipment import Equipment
 from games.errors import InputError
-from games.files import MAX_FILE_BYTES, json_lines, nearest, quoted, read_text
+from games.files import quoted
+from nlu_nlg.corpus_sources import Record, read_records, split_named
+from nlu_nlg.corpus_sources import check_source as check_source
 from nlu_nlg.mrl import MRLError, parse
 from nlu_nlg.slots import parse_slots
 
@@ -26,8 +23,6 @@ if TYPE_CHECKING:
 
 _TEXT_COLUMNS = ("say", "text", "english", "ref", "human_reference", "utterance", "target")
 _MRL_COLUMNS = ("mrl", "mr", "meaning_representation")
-_SUFFIXES = (".jsonl", ".json", ".csv", ".tsv", ".csv.gz", ".tsv.gz")
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,97 +54,59 @@ def shipped(*parts: str) -> Path:
     return Path(str(files("tutee_data").joinpath(*parts)))
 
 
-def _table(path: Path) -> Iterator[tuple[int, Any]]:
-    if path.suffix.lower() == ".gz":
-        try:
-            with gzip.open(path, "rt", encoding="utf-8-sig") as file:
-                text = file.read(MAX_FILE_BYTES + 1)
-        except (OSError, EOFError, UnicodeDecodeError) as error:
-            raise InputError(f"Cannot read {path} as gzipped UTF-8 text: {error}.") from None
-        if len(text) > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
-    else:
-        text = read_text(path)
-    delimiter = "\t" if ".tsv" in path.name.lower() else ","
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
-    try:
-        records = (record for record in reader if any(map(str.strip, record)))
-        header = next(records, [])
-        for record in records:
-            if len(record) != len(header):
-                raise csv.Error(f"{len(record)} fields under a header of {len(header)}")
-            yield reader.line_num, dict(zip(header, record, strict=True))
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: not valid CSV ({error}).") from None
-
-
-def _from_files(path: Path) -> Iterator[tuple[str, Any]]:
-    inside = (one for one in sorted(path.rglob("*")) if one.name.lower().endswith(_SUFFIXES))
-    for one in inside if path.is_dir() else [path]:
-        name = one.name.lower()
-        if one.exists() and not name.endswith(_SUFFIXES):
-            raise InputError(f"{one} is not a corpus: its name must end in .jsonl or .csv.")
-        records = _table(one) if name.endswith(_SUFFIXES[2:]) else json_lines(one)
-        yield from ((f"{one}, line {number}", record) for number, record in records)
-
-
-def _from_hub(name: str, split: str) -> Iterator[tuple[str, Any]]:
-    import datasets
-
-    try:
-        records = datasets.load_dataset(name, split=split)
-    except Exception as error:  # The hub's and the readers' errors share no narrower base.
-        raise InputError(
-            f"{name} is not a file here, and the hub did not give it ({type(error).__name__})."
-        ) from None
-    yield from ((f"{name}, row {number}", row) for number, row in enumerate(records, start=1))
-
-
-def _take(record: dict[str, Any], names: Sequence[str], where: str) -> str:
-    name = next((name for name in names if record.get(name) is not None), None)
+def _take(columns: dict[str, Any], names: Sequence[str], record: Record) -> str:
+    name = next((name for name in names if columns.get(name) is not None), None)
     if name is None:
-        raise InputError(f"{where}: there is no {' or '.join(map(repr, names[:2]))} column.")
-    value = record.pop(name)
+        wanted, found = " or ".join(map(repr, names[:2])), quoted(", ".join(record.columns), 80)
+        raise InputError(f"{record.where}: there is no {wanted} column, only {found}.")
+    value = columns.pop(name)
     if isinstance(value, dict | list | bool) or not str(value).strip():
-        raise InputError(f"{where}: {name!r} must be some text, not {quoted(value)}.")
+        raise InputError(f"{record.where}: {name!r} must be some text, not {quoted(value)}.")
     return str(value).strip()
 
 
-def _columns(where: str, record: Any) -> dict[str, str]:
-    if not isinstance(record, Mapping):
-        raise InputError(f"{where}: expected keys and values, such as 'say' and 'mrl'.")
-    rest = {str(key).strip().lower(): value for key, value in record.items()}
-    return {
-        "text": _take(rest, _TEXT_COLUMNS, where),
-        "mrl": _take(rest, _MRL_COLUMNS, where),
-        "question": str(rest.pop("question", None) or "").strip(),
-        "author": str(rest.pop("author", None) or "").strip(),
-        "where": where,
-        "fields": json.dumps(rest, default=str),
-    }
+def _row(record: Record) -> Row:
+    rest = dict(record.columns)
+    text, mrl = _take(rest, _TEXT_COLUMNS, record), _take(rest, _MRL_COLUMNS, record)
+    question, author = (str(rest.pop(name, None) or "").strip() for name in ("question", "author"))
+    return Row(text, mrl, question, author, record.where, rest)
 
 
-def check_source(source: str | Path) -> None:
-    """Refuse at once what is neither a path that exists nor shaped like a hub name."""
-    path = Path(source)
-    is_name = _HUB_NAME.fullmatch(str(source)) and not path.name.lower().endswith(_SUFFIXES)
-    if not (path.exists() or (is_name and not path.parent.exists())):
-        beside = (one.name for one in path.parent.glob("*"))
-        raise InputError(f"There is no corpus at {path}.{nearest(path.name, beside)}")
-
-
-def load_dataset(source: str | Path, split: str = "train") -> "Dataset":
-    """A corpus as a `datasets.Dataset` with the columns of `Row`; `fields` holds JSON.
+def read_rows(source: str | Path, split: str | None = None) -> list[Row]:
+    """A corpus's rows. Text files are read without importing `datasets`, which takes a second.
 
     Args:
-        source: A file, a folder of files, or a hub name such as `tuetschek/e2e_nlg`.
-        split: Which part of a hub set.
+        source: A file, a folder of files, or `owner/name[:config][@revision]` on the hub.
+        split: `train`, `dev` or `test`; None for every row. Rows of no split are for training.
+            A source that holds one split alone serves for `dev` or `test`, whichever it is.
     """
-    check_source(source)
-    records = _from_files(Path(source)) if Path(source).exists() else _from_hub(str(source), split)
-    columns = [_columns(where, record) for where, record in records]
-    if not columns:
+    records = list(read_records(source))
+    if not records:
         raise InputError(f"{source} holds no rows.")
+    wanted, present = split and split_named(split), {record.split for record in records}
+    if wanted == "train":
+        records = [record for record in records if record.split in ("train", None)]
+        if not records:
+            raise InputError(f"{source} holds only dev or test rows, which are not for training.")
+    elif wanted and len(present) > 1:
+        records = [record for record in records if record.split == wanted]
+        if not records:
+            raise InputError(f"{source} has no {wanted} rows.")
+    return list(map(_row, records))
+
+
+def own_dev_rows(source: str | Path) -> list[Row]:
+    """The rows that a corpus itself holds out for dev, if any."""
+    return [_row(record) for record in read_records(source) if record.split == "dev"]
+
+
+def load_dataset(source: str | Path, split: str | None = "train") -> "Dataset":
+    """`read_rows` as a `datasets.Dataset` with the columns of `Row`; `fields` holds JSON."""
+    columns = [
+        {"text": row.text, "mrl": row.mrl, "question": row.question, "author": row.author}
+        | {"where": row.where, "fields": json.dumps(row.fields, default=str)}
+        for row in read_rows(source, split)
+    ]
     import datasets
 
     try:
@@ -158,8 +115,8 @@ def load_dataset(source: str | Path, split: str = "train") -> "Dataset":
         raise InputError(f"{source} holds an escape that is not a Unicode character.") from None
 
 
-def load_corpus(source: str | Path, split: str = "train") -> list[Row]:
-    """The rows of `load_dataset`."""
+def load_corpus(source: str | Path, split: str | None = None) -> list[Row]:
+    """The rows of `load_dataset`, to train or measure a model on."""
     rows = load_dataset(source, split).to_list()
     return [Row(**row | {"fields": json.loads(row["fields"])}) for row in rows]
 
@@ -188,6 +145,8 @@ def split_by_author(
 
     With fewer than three authors, rows are held out by their wording instead.
     """
+    import numpy as np
+
     by_author = len({row.author for row in rows}) >= 3
     groups: dict[str, list[int]] = defaultdict(list)
     for number, row in enumerate(rows):

@@ -10,7 +10,7 @@ from dialogue.collecting.agreement import agreement
 from dialogue.collecting.results import Results, Share, grouped
 from dialogue.collecting.sheets import SCALES, Entry, Sheet, as_row, read_entries
 from dialogue.collecting.views import is_agents
-from nlu_nlg.corpus import Row, load_corpus
+from nlu_nlg.corpus import Row, read_rows
 
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
 
@@ -21,7 +21,7 @@ def _is_entry(row: Row) -> bool:
 
 def gather(sources: Iterable[str]) -> tuple[list[Row], list[Entry]]:
     """The rows of any corpora, and the entries among them. An entry given twice counts once."""
-    rows = [row for source in sources for row in load_corpus(source)]
+    rows = [row for source in sources for row in read_rows(source)]
     files = dict.fromkeys(row.where.rpartition(", line")[0] for row in rows if _is_entry(row))
     found = (entry for file in files for entry in read_entries(Path(file)))
     by_kind = grouped(found, lambda entry: entry.kind).items()

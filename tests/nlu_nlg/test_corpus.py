@@ -2,11 +2,13 @@ import gzip
 import json
 
 import pytest
+from datasets import Dataset, DatasetDict
 
 from games.errors import InputError
 from nlu_nlg.corpus import Row, is_our_mrl, load_corpus, split_by_author
 from nlu_nlg.slots import parse_slots
 
+SPLITS = ("train", "dev", "test")
 LINE = {"question": "Higher?", "say": "yep", "mrl": "Affirm()", "equipment": "quarto"}
 E2E = 'mr,ref\n"name[Aromi], area[city centre]","Aromi, in the centre."\n'
 
@@ -22,9 +24,41 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path):
     table = "\ufeffQuestion,Say,MRL,Equipment\r\n\r\nHigher?,yep,Affirm(),quarto\r\n"
     assert load_corpus(write(tmp_path / "b.JSONL", f"\ufeff\r\n{shouted}\r\n\r\n")) == clean
     assert load_corpus(write(tmp_path / "c.csv", table)) == clean
-    assert load_corpus(tmp_path) == clean * 3
+    for name, delimiter in (("d.csv", ";"), ("e.csv", "\t"), ("f.tsv", "\t")):
+        assert load_corpus(write(tmp_path / name, table.replace(",", delimiter))) == clean
+    assert load_corpus(write(tmp_path / "g.json", json.dumps([LINE], indent=2))) == clean
+    write(tmp_path / "._a.jsonl", b"\0\5\26\7\xff")  # macOS leaves these in a zip
+    assert load_corpus(tmp_path) == clean * 7
     assert clean[0].equipment.name == "quarto"
     assert is_our_mrl(clean)
+
+
+def test_an_accent_is_the_same_however_it_is_stored(tmp_path):
+    rows = load_corpus(write(tmp_path / "a.csv", "say,mrl\nne\u0301,Negate()\nn\u00e9,Negate()"))
+    assert rows[0] == rows[1]
+
+
+def test_each_split_of_a_folder_is_kept_apart(tmp_path):
+    names = ["trainset", "validation-0", "test/0", "id-dev", "testimony"]
+    (tmp_path / "test").mkdir()
+    for name in names:
+        write(tmp_path / f"{name}.jsonl", json.dumps(LINE | {"say": name}))
+    said = {part: {row.text for row in load_corpus(tmp_path, part)} for part in SPLITS}
+    assert said == {"train": {names[0], *names[3:]}, "dev": {names[1]}, "test": {names[2]}}
+    held = write(tmp_path / "a.jsonl", json.dumps(LINE | {"split": "Test"}))
+    assert load_corpus(held, "dev")
+    with pytest.raises(InputError, match="not for training"):
+        load_corpus(held, "train")
+
+
+def test_folders_that_datasets_wrote(tmp_path):
+    whole = DatasetDict({part: Dataset.from_list([LINE | {"say": part}]) for part in SPLITS})
+    whole.save_to_disk(str(tmp_path / "saved"))
+    for part, rows in whole.items():
+        rows.to_parquet(tmp_path / "clone" / "data" / f"{part}-00000-of-00001.parquet")
+    write(tmp_path / "clone" / "dataset_infos.json", '{\n"default": {}}')
+    for folder in ("saved", "clone"):
+        assert [load_corpus(tmp_path / folder, part)[0].text for part in SPLITS] == list(SPLITS)
 
 
 def test_a_gzipped_slot_corpus(tmp_path):
@@ -45,6 +79,7 @@ def test_a_gzipped_slot_corpus(tmp_path):
         ("a.csv", E2E + '"name[B', "line 3: not valid CSV"),
         ("a.csv", E2E + "oops,text\n", r"line 3: .* slot\[value\]"),
         ("a.csv", "say,mrl\nné,Negate()".encode("latin-1"), "line 2: not UTF-8"),
+        ("a.parquet", "PAR1", "cut short"),
         ("a.txt", "hello", "must end in"),
     ],
 )
