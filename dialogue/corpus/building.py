@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from joblib import Parallel, delayed
 from rich.console import Console
 from rich.progress import track
 
 from dialogue.corpus.simulation import Dialogue, Exchange, simulate
 from dialogue.rl.files import write_atomically
 from dialogue.rl.seeds import derive_seed
+from dialogue.rl.workers import on_processes
 from nlu_nlg.corpus import Row
 from nlu_nlg.generation.phrasebook import SPLITS, Phrasebook, Split, Utterance
 from nlu_nlg.generation.scenes import scene_fields
@@ -31,7 +31,7 @@ def split_of(number: int) -> Split:
 
 def simulate_all(numbers: Sequence[int], seed: int = 0, jobs: int = 1) -> list[Dialogue]:
     """The dialogues with these numbers, the same for any number of `jobs`."""
-    done = Parallel(jobs, return_as="generator")(delayed(simulate)(n, seed) for n in numbers)
+    done = on_processes(partial(simulate, seed=seed), numbers, jobs, in_order=True)
     console = Console(stderr=True)
     hidden = not console.is_terminal
     return list(

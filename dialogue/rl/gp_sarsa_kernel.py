@@ -12,14 +12,15 @@ Shapes, with `room` the most points that one action's dictionary may hold:
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from dialogue.rl.compiling import cached_njit
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 
-@njit(cache=True, fastmath=True, inline="always")
+@cached_njit(fastmath=True, inline="always")
 def _dot(left: Floats, right: Floats, size: int) -> float:
     total = 0.0
     for i in range(size):
@@ -27,7 +28,7 @@ def _dot(left: Floats, right: Floats, size: int) -> float:
     return total
 
 
-@njit(cache=True, fastmath=True)
+@cached_njit(fastmath=True)
 def _project(members: Floats, whitening: Floats, size: int, point: Floats, phi: Floats) -> None:
     for i in range(size):
         distance = 0.0
@@ -38,7 +39,7 @@ def _project(members: Floats, whitening: Floats, size: int, point: Floats, phi: 
         phi[i] = _dot(whitening[i], phi, i + 1)
 
 
-@njit(cache=True, fastmath=True)
+@cached_njit(fastmath=True)
 def predict(
     sizes: Ints,
     members: Floats,
@@ -65,7 +66,7 @@ def predict(
     return found
 
 
-@njit(cache=True, fastmath=True)
+@cached_njit(fastmath=True)
 def observe(
     sizes: Ints,
     members: Floats,

@@ -2,16 +2,13 @@
 
 import hashlib
 import json
-import os
-import threading
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import psutil
-from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from joblib import effective_n_jobs
 from rich.console import Console
 from rich.progress import (
     BarColumn,
@@ -22,17 +19,14 @@ from rich.progress import (
 )
 
 from dialogue.rl.files import write_atomically
+from dialogue.rl.workers import RunError as RunError
+from dialogue.rl.workers import on_cluster, on_processes
 
 FORMAT_VERSION = 1
-SECONDS_TO_REACH_SCHEDULER = 10
 SECONDS_BETWEEN_LOG_LINES = 30
 
 Config = Mapping[str, Any]
 Job = Callable[[Any], Any]
-
-
-class RunError(ValueError):
-    """The runs cannot start or be read back, for a reason that the user can fix."""
 
 
 def run_jobs(
@@ -90,12 +84,16 @@ def finish_jobs(
     waiting = [config for path, config in jobs.items() if not path.exists()]
     if not waiting:
         return
+    labelled = partial(_labelled, function)
+    if scheduler is None:
+        results = on_processes(labelled, waiting, min(effective_n_jobs(workers), len(waiting)))
+    else:
+        results = on_cluster(labelled, waiting, scheduler)
     with (
-        _backend(min(effective_n_jobs(workers), len(waiting)), scheduler),
+        closing(results),
         _progress(description, len(jobs) - len(waiting), len(jobs), progress) as advance,
     ):
-        parallel = Parallel(return_as="generator_unordered", batch_size=1)
-        for config, result in parallel(delayed(_labelled)(function, job) for job in waiting):
+        for config, result in results:
             record = {"version": FORMAT_VERSION, "config": dict(config), "result": result}
             write_atomically(result_path(folder, config), json.dumps(record, separators=(",", ":")))
             advance()
@@ -122,39 +120,6 @@ def load_result(folder: Path, config: Config) -> Any:
 
 def _labelled(function: Job, config: Config) -> tuple[Config, Any]:
     return config, function(config)
-
-
-def _exit_with(parent: int) -> None:
-    """Make this worker end when its parent is killed, rather than hold on to a core."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-@contextmanager
-def _backend(workers: int, scheduler: str | None) -> Iterator[None]:
-    if scheduler is None:
-        with parallel_config(
-            "loky", n_jobs=workers, initializer=_exit_with, initargs=(os.getpid(),)
-        ):
-            yield
-        return
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise RunError("a Dask cluster needs the extra: pip install 'tutee[dask]'") from error
-    try:
-        client = Client(scheduler, timeout=SECONDS_TO_REACH_SCHEDULER)
-    except (OSError, ValueError) as error:
-        raise RunError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
-    with client, parallel_config(backend="dask", n_jobs=-1):
-        yield
 
 
 @contextmanager

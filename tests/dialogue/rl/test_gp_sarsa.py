@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel
 
+from dialogue.rl.compiling import cached_njit
 from dialogue.rl.gp_sarsa import NO_ACTION, GPSarsa, Settings
 
 DENSE = Settings((0.4, 0.7), signal=2.0, noise=0.5, discount=0.9, novelty=0.0)
@@ -79,6 +80,11 @@ def test_the_sparse_dictionary_is_small_and_close():
     np.testing.assert_allclose(
         sparse.mean([0] * 20, probes), reference(data, 0).predict(probes), atol=0.25
     )
+
+
+def test_an_install_with_nowhere_to_cache_still_compiles(monkeypatch):
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+    assert cached_njit()(lambda: 1)() == 1
 
 
 def test_the_dictionary_never_outgrows_its_room():

@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -69,8 +70,39 @@ def test_an_unreadable_result_is_named(tmp_path, text, cause):
         run_jobs(draw, CONFIGS, tmp_path)
 
 
-def test_a_dask_worker_killed_midway_loses_nothing(tmp_path):
+def test_a_worker_that_the_system_kills_is_named(tmp_path):
+    with pytest.raises(RunError, match="memory"):
+        run_jobs(lambda job: os.kill(os.getpid(), signal.SIGKILL), CONFIGS, tmp_path, workers=2)
+
+
+def local_cluster(**options):
     distributed = pytest.importorskip("distributed", reason="Dask is an optional extra")
+    return distributed.LocalCluster(
+        threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0", **options
+    )
+
+
+def test_a_job_that_kills_every_dask_worker_ends_the_run(tmp_path):
+    with (
+        local_cluster(n_workers=1, scheduler_kwargs={"allowed_failures": 0}) as cluster,
+        pytest.raises(RunError, match="memory"),
+    ):
+        run_jobs(
+            lambda job: os._exit(1), CONFIGS[:1], tmp_path, scheduler=cluster.scheduler_address
+        )
+
+
+def test_a_cluster_may_have_no_worker_at_first(tmp_path, capsys):
+    with local_cluster(n_workers=0) as cluster:
+        threading.Timer(0.5, cluster.scale, [1]).start()
+        done = run_jobs(
+            lambda job: job["run"], CONFIGS, tmp_path, scheduler=cluster.scheduler_address
+        )
+    assert done == [*range(6)]
+    assert "no worker" in capsys.readouterr().err
+
+
+def test_a_dask_worker_killed_midway_loses_nothing(tmp_path):
     killed = tmp_path / "killed"
 
     def die_once(config):
@@ -80,9 +112,7 @@ def test_a_dask_worker_killed_midway_loses_nothing(tmp_path):
         time.sleep(0.05)
         return [config["run"] ** 2, os.getpid()]
 
-    with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-    ) as cluster:
+    with local_cluster(n_workers=2) as cluster:
         address = cluster.scheduler_address
         results = run_jobs(die_once, CONFIGS, tmp_path / "runs", scheduler=address)
     assert [square for square, _ in results] == [run**2 for run in range(6)]

@@ -1,0 +1,20 @@
+"""Numba's cache, where there is a place for it."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import njit
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def cached_njit(**options: Any) -> Callable[[Function], Function]:
+    """As `njit(cache=True)`, which raises if neither the install nor the home is writable."""
+
+    def decorate(function: Function) -> Function:
+        try:
+            return cast(Function, njit(cache=True, **options)(function))
+        except RuntimeError:
+            return cast(Function, njit(**options)(function))
+
+    return decorate
