@@ -1,4 +1,8 @@
-"""Works out what a teacher left unsaid from what they said before."""
+"""Works out what a teacher left unsaid from what they said before.
+
+These guesses rewrite the MRL before it goes into the transcript, so a saved lesson never depends
+on them. What one message settles by itself is left to `nlu_nlg.mrl.grounding`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -53,8 +57,12 @@ def completed(partial: Meaning, answer: Meaning) -> Meaning:
     return Meaning((*acts, *answer.acts[first + 1 :]))
 
 
+def _names_no_place(about: Description) -> bool:
+    return set(about.patterns) <= {Place("line"), THIS}
+
+
 def _is_bare_length(about: Description) -> bool:
-    return bool(about.lengths) and set(about.patterns) <= {Place("line"), THIS}
+    return bool(about.lengths) and _names_no_place(about)
 
 
 def _is_bare_property(about: Description) -> bool:
@@ -140,7 +148,7 @@ def variant(base: Rulebook, changes: Meaning) -> tuple[Meaning, Meaning | None]:
         if act in (Signal.LIKE, Signal.AFFIRM, Signal.NEGATE):
             continue
         about = act.about if isinstance(act, Claim) and act.verb == "Win" else None
-        if about is None or not set(about.patterns) <= {Place("line"), THIS}:
+        if about is None or not _names_no_place(about):
             rest.append(act)
             continue
         for index, claim in enumerate(old):

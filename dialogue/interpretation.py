@@ -157,11 +157,7 @@ def _placements_shown(claim: Claim, claims: list[Claim], situation: Situation) -
         return []
     if THIS in about.patterns and claim.about != about:
         return []
-    context = situation.context()
-    if said := [
-        length for other in claims if other.verb == "Win" for length in other.about.lengths
-    ]:
-        context = replace(context, length=said[0])
+    context = situation.context().given(claims)
     found = sorted(cells for one in select(about, context) for cells in one.placements or ())
     return found if len(found) == max(len(about.patterns), 1) else []
 

@@ -31,6 +31,17 @@ def find_nlg(spec: str) -> NLG:
     return nlg
 
 
+def check_names(nlu: str | NLU | None, nlg: str | NLG) -> None:
+    """Report a wrong name, folder or plug-in before any model of ours loads."""
+    from nlu_nlg.generation import loading as generation
+    from nlu_nlg.understanding import loading as understanding
+
+    if isinstance(nlu, str):
+        (find_nlu if is_factory(nlu) else understanding.model_folder)(nlu)
+    if isinstance(nlg, str) and nlg not in generation.NAMES:
+        (find_nlg if is_factory(nlg) else generation.model_folder)(nlg)
+
+
 def ask_below(nlu: NLU) -> float:
     """The confidence under which the agent asks what was meant."""
     return getattr(nlu, "ask_below", ASK_BELOW)

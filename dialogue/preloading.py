@@ -4,7 +4,6 @@ import threading
 from concurrent.futures import Future
 
 from dialogue import language
-from dialogue.plugins import is_factory
 from dialogue.terminal import Terminal
 from games.equipment import Equipment
 from nlu_nlg.protocols import NLU, Reading
@@ -14,11 +13,7 @@ class BackgroundNLU:
     """Stands for the NLU that `nlu` names, None for the chat's. A reply waits until it is there."""
 
     def __init__(self, nlu: str | None, nlg: str, terminal: Terminal) -> None:
-        from nlu_nlg.understanding.loading import model_folder
-
-        # A wrong name is reported before the lesson begins.
-        if nlu:
-            (language.find_nlu if is_factory(nlu) else model_folder)(nlu)
+        language.check_names(nlu, nlg)
         self._nlu, self._nlg, self._terminal = nlu, nlg, terminal
         self._notices: list[str] = []
         self._loaded: Future[NLU] = Future()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
+from dialogue.language import check_names
 from dialogue.lesson import Lesson
 from dialogue.library import file_stem
 from dialogue.manager import MAX_TURNS, Agent
@@ -53,6 +54,8 @@ def simulate(
     if channel not in ("mrl", "english"):
         raise InputError(f"The channel is mrl or english, not {quoted(channel)}.")
     check_teachable(rulebook, partner)
+    if channel == "english":
+        check_names(nlu, nlg)
     factory = load_partner(partner) if isinstance(partner, str) else partner
     teacher = factory(rulebook, informativeness, generator(seed, "partner"))
     lesson = Lesson(

@@ -43,7 +43,8 @@ def parse_json(text: str, where: str | Path, first_line: int = 1) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
-        raise InputError(f"{where}, line {line}: not valid JSON ({error.msg}).") from None
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise InputError(f"{where}, line {line}: not valid JSON ({cause}).") from None
     except (RecursionError, ValueError):
         raise InputError(
             f"{where}, line {first_line}: the JSON is nested too deeply, or a number is too long."

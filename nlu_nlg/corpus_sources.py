@@ -42,7 +42,7 @@ def split_named(name: object) -> str | None:
     return _SPLITS[match[1]] if match else None
 
 
-def check_source(source: str | Path) -> None:
+def _check_name(source: str | Path) -> None:
     """Refuse at once what is neither a path that exists nor shaped like a hub name."""
     path, named = Path(source), _HUB_NAME.fullmatch(str(source))
     is_name = named and not (path.name.lower().endswith(_SUFFIXES) or Path(path.parts[0]).exists())
@@ -51,9 +51,16 @@ def check_source(source: str | Path) -> None:
         raise InputError(f"There is no corpus at {path}.{nearest(path.name, beside)}")
 
 
+def check_source(source: str | Path) -> None:
+    """Refuse a corpus whose files cannot be read, without asking the hub for anything."""
+    _check_name(source)
+    if Path(source).exists() and not sum(1 for _ in read_records(source)):
+        raise InputError(f"{source} holds no rows.")
+
+
 def read_records(source: str | Path) -> Iterator[Record]:
     """A row's split is in its `split` column, or else in the name of its part of the source."""
-    check_source(source)
+    _check_name(source)
     path = Path(source)
     if (path / "dataset_dict.json").exists() or (path / "state.json").exists():
         found = _from_datasets(source, _saved(path))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dialogue.cli.options import AsJson, Seed
+from dialogue.cli.options import AsJson, Seed, file_to_write
 from dialogue.cli.studies import StudyPath
 from games.errors import InputError
 
@@ -19,7 +19,9 @@ MOST_DIALOGUES = 1_000
 By = Annotated[str, typer.Option(help="Your id. It is recorded with each entry.")]
 Out = Annotated[
     Path | None,
-    typer.Option(help="The .jsonl file. If it exists, you go on where you stopped."),
+    typer.Option(
+        callback=file_to_write, help="The .jsonl file. If it exists, you go on where you stopped."
+    ),
 ]
 
 

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from dialogue.cli.lines import Answer, answer_lines
-from dialogue.cli.options import AsJson, Nlg, Seed
+from dialogue.cli.options import (
+    AsJson,
+    Attention,
+    Minutes,
+    ModelFolder,
+    Nlg,
+    Patience,
+    Seed,
+    folder_to_write,
+)
 from dialogue.cli.understanding import Split
 from games.errors import InputError
 
@@ -56,11 +65,11 @@ def say(
         text = words(mrl) if mrl else ""
         return {"text": text}, text
 
-    answer_lines(answer, ("text",), as_json)
+    answer_lines(answer, {"text": None}, as_json)
 
 
 def train_nlg(
-    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to save the model in.")],
+    out: ModelFolder,
     corpus: Annotated[
         str | None,
         typer.Option(help="JSON lines, CSV, a folder or a hub name; else simulated dialogues."),
@@ -70,12 +79,8 @@ def train_nlg(
         typer.Option(help="Held-out rows; else the corpus's dev split, or a tenth by author."),
     ] = None,
     epochs: Annotated[int, typer.Option(min=1, help="The most epochs to train.")] = 10,
-    patience: Annotated[
-        int, typer.Option(min=1, help="Stop after this many epochs without a better dev score.")
-    ] = 3,
-    minutes: Annotated[
-        float | None, typer.Option(min=0.01, help="Pause after this long; run again to go on.")
-    ] = None,
+    patience: Patience = 3,
+    minutes: Minutes = None,
     seed: Seed = 0,
     jobs: Jobs = 1,
     as_json: AsJson = False,
@@ -120,10 +125,7 @@ def evaluate_nlg(
         int, typer.Option(min=6, max=MOST_DIALOGUES, help="How many to audit, without --corpus.")
     ] = 120,
     worst: Annotated[int, typer.Option(min=0, help="How many of the worst cases to list.")] = 5,
-    attention: Annotated[
-        Path | None,
-        typer.Option(dir_okay=False, help="Plot attention for a few rows into this image file."),
-    ] = None,
+    attention: Attention = None,
     seed: Seed = 0,
     jobs: Jobs = 1,
     as_json: AsJson = False,
@@ -161,7 +163,7 @@ def evaluate_nlg(
 
 
 def build_corpus(
-    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to write it in.")],
+    out: Annotated[Path, typer.Option(callback=folder_to_write, help="The folder to write it in.")],
     dialogues: Annotated[
         int, typer.Option(min=60, max=MOST_DIALOGUES, help="How many to simulate.")
     ] = 1200,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dialogue.cli.options import AsJson, Nlg, Policy, Rules, Seed
+from dialogue.cli.options import AsJson, Nlg, Policy, Rules, Seed, file_to_write, folder_to_write
 from games.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +28,10 @@ def teach(
         typer.Argument(help="quarto, connect-four, gobblet, tic-tac-toe, a TOML file or a lesson."),
     ] = None,
     save: Annotated[
-        Path | None, typer.Option(help="The lesson file. If it exists, that lesson goes on.")
+        Path | None,
+        typer.Option(
+            callback=file_to_write, help="The lesson file. If it exists, that lesson goes on."
+        ),
     ] = None,
     agent: Annotated[str | None, typer.Option(help="default or paper.")] = None,
     policy: Policy = None,
@@ -118,7 +121,9 @@ def simulate(
     channel: Annotated[Channel, typer.Option(case_sensitive=False)] = Channel.MRL,
     nlu: Annotated[str, typer.Option(help=_NLU_HELP)] = "default",
     nlg: Nlg = "default",
-    save_dir: Annotated[Path | None, typer.Option(help="Save each lesson as NAME.json.")] = None,
+    save_dir: Annotated[
+        Path | None, typer.Option(callback=folder_to_write, help="Save each lesson as NAME.json.")
+    ] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:

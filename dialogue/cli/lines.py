@@ -17,8 +17,8 @@ def _decoded(line: bytes) -> str:
         raise InputError("not UTF-8 text.") from None
 
 
-def answer_lines(answer: Callable[[str], Answer], keys: tuple[str, ...], as_json: bool) -> None:
-    """Print each line's record or its text. A bad line gets null `keys`, and fails at the end."""
+def answer_lines(answer: Callable[[str], Answer], failed: dict[str, Any], as_json: bool) -> None:
+    """Print each line's record or its text. A bad line gets `failed`, and fails at the end."""
     from dialogue.terminal import harmless
 
     problems, encoding = [], sys.stdout.encoding
@@ -27,7 +27,7 @@ def answer_lines(answer: Callable[[str], Answer], keys: tuple[str, ...], as_json
             record, text = answer(_decoded(line))
         except InputError as error:
             problems.append(text := f"Line {number}: {error}")
-            record = dict.fromkeys(keys) | {"error": text}
+            record = failed | {"error": text}
         text = " ".join(harmless(text).splitlines()).encode(encoding, "replace").decode(encoding)
         print(json.dumps(record) if as_json else text, flush=True)
     if problems:

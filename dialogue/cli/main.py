@@ -1,5 +1,6 @@
 """The `tutee` command: its subcommands, and how it ends when something is wrong."""
 
+import gc
 import sys
 
 import typer
@@ -73,6 +74,9 @@ app.add_typer(study, name="study")
 
 
 def main() -> None:
+    # Importing torch, transformers or Numba makes a million objects that live to the end.
+    # Sweeping them over and over, and again on the way out, took a quarter of a start-up.
+    gc.set_threshold(100_000)
     try:
         app()
     except (InputError, OSError) as error:
@@ -83,3 +87,5 @@ def main() -> None:
             cause = f"{error.filename}: {error.strerror}."
         print(f"Error: {harmless(cause)}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+    finally:
+        gc.freeze()

@@ -1,13 +1,12 @@
 """`tutee play` and `tutee analyse`."""
 
-import json
 import math
-import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dialogue.cli.lines import Answer, answer_lines
 from dialogue.cli.options import AsJson, Rules
 from games.errors import InputError
 
@@ -68,27 +67,16 @@ def analyse(
         raise InputError(f"--seconds must be a number above 0, not {seconds:g}.")
     rulebook = _knowledge(rules, name).rulebook()
 
-    from dialogue.terminal import Terminal
     from games.analysis import read_game, report, sentence
     from games.search.engine import Search
 
-    terminal, search, problems = Terminal(), Search(rulebook), []
-    for number, line in enumerate(sys.stdin, start=1):
-        try:
-            position = read_game(search.referee, line.removeprefix("\ufeff"))
-        except InputError as error:
-            problems.append(f"Line {number}, {error}")
-            found, text = {"status": "error", "error": str(error)}, f"Error: {error}"
-        else:
-            found = report(search, position, seconds, seed)
-            text = sentence(found)
-        if as_json:
-            print(json.dumps(found), flush=True)
-        else:
-            terminal.say(text)
-    if problems:
-        more = f" ({len(problems)} lines have errors.)" if len(problems) > 1 else ""
-        raise InputError(problems[0] + more)
+    search = Search(rulebook)
+
+    def answer(line: str) -> Answer:
+        found = report(search, read_game(search.referee, line), seconds, seed)
+        return found, sentence(found)
+
+    answer_lines(answer, {"status": "error"}, as_json)
 
 
 def _knowledge(rules: str, name: str | None) -> "Knowledge":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dialogue.cli.options import AsJson
+from dialogue.cli.options import AsJson, folder_to_write
 from games.errors import InputError
 
 StudyPath = Annotated[Path, typer.Argument(help="A study's folder, or its protocol file.")]
@@ -29,7 +29,11 @@ def run(
     protocol: Annotated[Path, typer.Argument(help="A TOML file; `tutee study new` writes one.")],
     participant: Annotated[str, typer.Argument(help="Their id, such as p01.")],
     out: Annotated[
-        Path | None, typer.Option(help="The study's folder; else the protocol's path less .toml.")
+        Path | None,
+        typer.Option(
+            callback=folder_to_write,
+            help="The study's folder; else the protocol's path less .toml.",
+        ),
     ] = None,
 ) -> None:
     """Take one participant through a study. The same command goes on after a break."""
@@ -48,7 +52,9 @@ def report(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(file_okay=False, help="The folder for CSV and plots; else STUDY/report."),
+        typer.Option(
+            callback=folder_to_write, help="The folder for CSV and plots; else STUDY/report."
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

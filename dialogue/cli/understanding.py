@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from dialogue.cli.lines import Answer, answer_lines
-from dialogue.cli.options import AsJson, Seed
+from dialogue.cli.options import AsJson, Attention, Minutes, ModelFolder, Patience, Seed
 from games.errors import InputError
 
 if TYPE_CHECKING:
     from games.equipment import Equipment
 
-DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
+DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-base"
 _PLOTTED = 4
 
 
@@ -62,7 +62,6 @@ def understand(
     """
     from dialogue.language import best_reading, find_nlu
     from dialogue.plugins import is_factory
-    from nlu_nlg.understanding.dialects import Heard
     from nlu_nlg.understanding.loading import load_interpreter
 
     plugin: Any = find_nlu(nlu) if is_factory(nlu) else None
@@ -72,6 +71,8 @@ def understand(
         if not say.strip():
             return {"act": "Other", "mrl": "Other()", "confidence": 1.0, "detail": 1.0}
         if interpreter:
+            from nlu_nlg.understanding.dialects import Heard
+
             return interpreter.guess([Heard.of(say, question, equipment)])[0][0]._asdict()
         meaning, confidence, detail = best_reading(plugin, say, question, equipment)
         return {"act": meaning.act, "mrl": str(meaning), "confidence": confidence, "detail": detail}
@@ -81,11 +82,11 @@ def understand(
         result |= {name: round(result[name], 4) for name in ("confidence", "detail")}
         return result, f"{result['mrl']}\t{result['confidence']:.2f}"
 
-    answer_lines(answer, ("act", "mrl", "confidence"), as_json)
+    answer_lines(answer, dict.fromkeys(("act", "mrl", "confidence")), as_json)
 
 
 def train_nlu(
-    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to save the model in.")],
+    out: ModelFolder,
     corpus: Annotated[
         str | None,
         typer.Option(help="JSON lines, CSV, a folder or a hub name; else the shipped corpus."),
@@ -108,12 +109,8 @@ def train_nlu(
         str | None, typer.Option(help="Mix in the train.jsonl that `tutee corpus build` wrote.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="The most epochs to train.")] = None,
-    patience: Annotated[
-        int, typer.Option(min=1, help="Stop after this many epochs without a better dev score.")
-    ] = 3,
-    minutes: Annotated[
-        float | None, typer.Option(min=0.01, help="Pause after this long; run again to go on.")
-    ] = None,
+    patience: Patience = 3,
+    minutes: Minutes = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -167,10 +164,7 @@ def evaluate_nlu(
     ] = Split.TEST,
     outside: OutsideFolder = None,
     worst: Annotated[int, typer.Option(min=0, help="How many wrong readings to list.")] = 10,
-    attention: Annotated[
-        Path | None,
-        typer.Option(dir_okay=False, help="Plot attention for a few rows into this image file."),
-    ] = None,
+    attention: Attention = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure the model that reads replies, beside a TF-IDF baseline."""

@@ -1,4 +1,8 @@
-"""Which win conditions the claims of one message speak of, on given equipment."""
+"""Which win conditions the claims of one message speak of, on given equipment.
+
+A gap in a claim is filled from the same message, or from its `Context`. Saved lessons are read
+through this again, so a guess from the rules so far belongs in `dialogue.amendments`.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -62,6 +66,11 @@ class Context:
     equipment: Equipment
     this: int | None = None
     length: int | None = None
+
+    def given(self, claims: Sequence[Claim]) -> "Context":
+        """A length that a message gives for one win holds for the rest of that message."""
+        said = [n for claim in claims if claim.verb == "Win" for n in claim.about.lengths]
+        return replace(self, length=said[0]) if said else self
 
 
 @dataclass(frozen=True)
@@ -225,9 +234,7 @@ def _share_properties(wins: list[Selection]) -> list[Selection]:
 
 def ground(claims: Sequence[Claim], context: Context) -> Statement:
     """Put one message's claims on the board, or raise an `InputError` that says why not."""
-    equipment = context.equipment
-    said = [n for claim in claims if claim.verb == "Win" for n in claim.about.lengths]
-    context = replace(context, length=said[0]) if said else context
+    equipment, context = context.equipment, context.given(claims)
 
     def selections(verb: str) -> list[Selection]:
         chosen = (c.about for c in claims if c.verb == verb and not _is_value_ban(c))

@@ -10,6 +10,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
+from dialogue.evidence import Question
 from dialogue.knowledge import load_rules
 from dialogue.lesson import Lesson
 from dialogue.library import lessons_folder, locked, new_lesson_path, saved_paths
@@ -17,6 +18,7 @@ from dialogue.table_talk import TableTeacher
 from dialogue.terminal import Terminal
 from dialogue.transcript import read_lesson
 from games.equipment import load_equipment
+from nlu_nlg.mrl import parse
 
 TUTEE = str(Path(sys.executable).with_name("tutee"))
 # Slash commands and /mrl need no model, which makes a test that only uses them quick.
@@ -127,6 +129,10 @@ def test_a_second_chat_on_one_file_is_refused(path):
         done = teach(path)
     assert done.returncode == 2
     assert b"open in another chat" in done.stderr
+    teach(path, "/mrl Win(row)")
+    (link := path.with_name("link.json")).symlink_to(path)
+    with locked(path):
+        assert b"open in another chat" in tutee("play", link).stderr
 
 
 def test_markup_escape_codes_and_bad_bytes_stay_harmless(path):
@@ -137,6 +143,31 @@ def test_markup_escape_codes_and_bad_bytes_stay_harmless(path):
     assert shown.count(b"[bold]hi[/]") == 2
     assert b"\x1b" not in shown
     assert b"limit is 2,000 characters" in shown
+
+
+def test_noise_teaches_nothing_and_cells_may_be_named_in_any_way():
+    learned = set()
+    for cells in ("A1, B1, C1 and D1", "a1-d1", "the bottom row"):
+        lesson = Lesson("gobblet", nlu="embedded", nlg="plain")
+        lesson.hear(cells)
+        learned.add(lesson.notebook.manager.demonstrations[0].cells)
+    assert learned == {0b1111}
+    yes_or_no = Question(
+        parse("Confirm(translate(row1))").acts[0], *lesson.notebook.manager.demonstrations
+    )
+    for noise in ("asdfgh", "what's the weather", "42"):
+        lesson.proceed(yes_or_no)
+        lesson.hear(noise)
+        assert len(lesson.notebook.steps) == 1
+
+
+def test_the_same_seed_gives_the_same_chat(tmp_path):
+    lines = ("/mrl Win(row(1), all(tall))", "/mrl Affirm()", "/mrl Negate()", "/rules")
+    chats = [
+        teach(tmp_path / f"{n}" / "a.json", *lines, game="quarto", PYTHONHASHSEED=n) for n in "12"
+    ]
+    assert chats[0].stdout == chats[1].stdout
+    assert (tmp_path / "1" / "a.json").read_bytes() == (tmp_path / "2" / "a.json").read_bytes()
 
 
 def test_boards_fit_a_narrow_console_that_is_not_utf_8(path):

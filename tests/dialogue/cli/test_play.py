@@ -26,7 +26,7 @@ def test_analyse_answers_each_line_and_then_names_the_bad_one():
     assert (rows[1]["winner"], rows[1]["best"], rows[1]["value"]) == (None, 4, "win")
     assert rows[3]["value"] == "unknown"
     assert isinstance(result.exception, InputError)
-    assert str(result.exception).startswith("Line 3, move 2: There is no such column")
+    assert str(result.exception).startswith("Line 3: move 2: There is no such column")
 
 
 def test_analyse_in_words():
