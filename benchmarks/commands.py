@@ -1,4 +1,5 @@
 # A case reads best on one line.
+# ruff: noqa: E501
 """Time every command and the Python API, cold and warm, on a small input and on ten times it.
 
 Run: python benchmarks/commands.py [--only WORD ...] [--long]

@@ -78,26 +78,26 @@ def read_rows(source: str | Path, split: str | None = None) -> list[Row]:
     Args:
         source: A file, a folder of files, or `owner/name[:config][@revision]` on the hub.
         split: `train`, `dev` or `test`; None for every row. Rows of no split are for training.
-            A source that holds one split alone serves for `dev` or `test`, whichever it is.
+            A source that holds one split alone serves for any, but test rows never for training.
     """
     records = list(read_records(source))
     if not records:
         raise InputError(f"{source} holds no rows.")
     wanted, present = split and split_named(split), {record.split for record in records}
-    if wanted == "train":
-        records = [record for record in records if record.split in ("train", None)]
-        if not records:
-            raise InputError(f"{source} holds only dev or test rows, which are not for training.")
-    elif wanted and len(present) > 1:
-        records = [record for record in records if record.split == wanted]
+    if wanted == "train" and present == {"test"}:
+        raise InputError(f"{source} holds only test rows, which are not for training.")
+    if wanted and len(present) > 1:
+        records = [record for record in records if (record.split or "train") == wanted]
         if not records:
             raise InputError(f"{source} has no {wanted} rows.")
     return list(map(_row, records))
 
 
 def own_dev_rows(source: str | Path) -> list[Row]:
-    """The rows that a corpus itself holds out for dev, if any."""
-    return [_row(record) for record in read_records(source) if record.split == "dev"]
+    """The rows that a corpus holds out for dev beside its others, if any."""
+    records = list(read_records(source))
+    held = [record for record in records if record.split == "dev"]
+    return list(map(_row, held)) if len(held) < len(records) else []
 
 
 def load_dataset(source: str | Path, split: str | None = "train") -> "Dataset":

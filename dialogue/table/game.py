@@ -6,6 +6,9 @@ from functools import partial
 from random import Random
 from typing import Protocol
 
+from dialogue.accounts import rules_account
+from dialogue.knowledge import given
+from dialogue.screen import show_remarks
 from dialogue.table import view
 from dialogue.table.levels import LEVELS, Opponent, checked_level
 from dialogue.table.pointers import CellPointer, ListPointer
@@ -104,6 +107,7 @@ class Table:
             r"((give me|have|get) )?(an? )?hint|what should i (do|play)": self._hint,
             r"help|\?|commands": self._help,
             r"(show )?(me )?(the )?board": self._redraw,
+            r"(show )?(me )?(the )?rules": self._tell_rules,
             r"(i )?(resign|give up)": self._resign,
             r"(play )?again|new( game)?|rematch|restart|another( game)?": self._again,
             rf"level(?! ({levels})$)( \w+)?": self._tell_level,
@@ -139,7 +143,8 @@ class Table:
         if len(line) > MAX_LINE:
             self.terminal.say(f"That line is over the limit of {MAX_LINE:,} characters.")
             return True
-        words = " ".join(line.lower().replace("’", "'").split())
+        # The chat's commands begin with a slash, and people keep the habit.
+        words = " ".join(line.lower().replace("’", "'").split()).removeprefix("/")
         words = _COURTESY.sub("", words.rstrip(".!?")) or words
         if _QUIT.fullmatch(words) or (self.is_over and _DECLINE.fullmatch(words)):
             return False
@@ -250,9 +255,14 @@ class Table:
         if not self.is_over:
             keys = " Or use the arrow keys, then Enter." if self.terminal.interactive else ""
             self.terminal.say(move_help(self.position) + keys)
-        self.terminal.say(f"Commands: hint, undo, board, {', '.join(LEVELS)}, resign, again, quit.")
+        commands = ("hint", "undo", "board", "rules", *LEVELS, "resign", "again", "quit")
+        self.terminal.say(f"Commands: {', '.join(commands)}.")
         if self.teacher:
             self.terminal.say('If I get a rule wrong, say "I just won" or "that\'s not a win".')
+
+    def _tell_rules(self) -> None:
+        rulebook = self.referee.rulebook
+        show_remarks(rules_account(given(rulebook)), rulebook.equipment, self.terminal)
 
     def _redraw(self) -> None:
         self._shown = None

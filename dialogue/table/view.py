@@ -8,7 +8,7 @@ from games.equipment import Equipment
 from games.grid import cells_of
 from games.position import Move, Position
 from games.referee import Verdict
-from nlu_nlg.summary.wording import listed
+from nlu_nlg.summary.wording import listed, property_word
 
 
 def last_placement(position: Position, player: int | None = None) -> Position | None:
@@ -78,7 +78,8 @@ def explain(position: Position, verdict: Verdict, seat: int) -> str:
     cells = position.equipment.grid.names(rule.cells)
     value = position.pieces()[cells_of(rule.cells)[0]][rule.shared]
     verb = {1: "is", 2: "are both"}.get(len(cells), "are all")
-    pattern = f"{value} pieces" if rule.value else f"pieces of the same {rule.shared}"
+    alike = f"pieces of the same {property_word(rule.shared)}"
+    pattern = f"{value} pieces" if rule.value else alike
     return (
         f"{'You' if verdict.winner == seat else 'I'} win: {listed(cells)} {verb} {value}, "
         f"and the rule is that {pattern} there {rule.outcome}."

@@ -5,7 +5,7 @@ import pytest
 from datasets import Dataset, DatasetDict
 
 from games.errors import InputError
-from nlu_nlg.corpus import Row, is_our_mrl, load_corpus, split_by_author
+from nlu_nlg.corpus import Row, is_our_mrl, load_corpus, own_dev_rows, split_by_author
 from nlu_nlg.slots import parse_slots
 
 SPLITS = ("train", "dev", "test")
@@ -49,6 +49,9 @@ def test_each_split_of_a_folder_is_kept_apart(tmp_path):
     assert load_corpus(held, "dev")
     with pytest.raises(InputError, match="not for training"):
         load_corpus(held, "train")
+    spare = write(tmp_path / "b.jsonl", json.dumps(LINE | {"split": "dev"}))
+    assert load_corpus(spare, "train")
+    assert not own_dev_rows(spare)
 
 
 def test_folders_that_datasets_wrote(tmp_path):

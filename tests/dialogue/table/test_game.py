@@ -61,6 +61,13 @@ def test_each_game_is_played_to_its_end_and_the_result_explained(game):
     assert text == transcript(rules, *tries * 4)
 
 
+def test_the_rules_are_told_and_the_chats_slash_commands_work():
+    text = transcript(TIC_TAC_TOE, "/rules", "/help", "b2", "/undo", "/stop", "never read")
+    for message in ("any row, column or diagonal of three", "Commands:", "Taken back"):
+        assert message in text
+    assert "never read" not in text
+
+
 def test_bad_moves_get_different_messages_and_the_same_player_moves_again():
     text = transcript(standard_rulebook("quarto"), "[/oops]", "a1", "tall", "", "x" * 10**6)
     for message in ("can't read '[/oops]'", "time to pick", "could mean", "limit of 10,000"):
