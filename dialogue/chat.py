@@ -56,7 +56,7 @@ class Chat:
 
     def save(self) -> None:
         lesson = self.lesson
-        if self.keeps_empty or lesson.turns or lesson.notebook.steps or self.path.exists():
+        if self.keeps_empty or lesson.notebook.steps or self.path.exists() or lesson.turns:
             lesson.save(self.path)
 
     def start_from(self, base: Rulebook) -> None:

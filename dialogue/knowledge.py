@@ -71,6 +71,8 @@ def load_knowledge(rules: str) -> list[Knowledge]:
         names = [*standard_games(), *(saved.stem for saved in saved_paths())]
         hint = nearest(rules, names) or f" The standard games are {', '.join(standard_games())}."
         raise InputError(f"There is no game, lesson or file called {quoted(rules)}.{hint}")
+    if path.suffix.lower() == ".toml" and path.is_file():
+        raise InputError(f"{path} is equipment, with no way to win yet: tutee teach {path}")
     if path.suffix.lower() == ".jsonl":
         return [given(rulebook) for rulebook in read_rulebooks(path)]
     data = parse_json(read_text(path), path)

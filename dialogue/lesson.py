@@ -13,7 +13,7 @@ from dialogue.listening import Listener, Response
 from dialogue.manager import OPENING, Agent
 from dialogue.notebook import Notebook, is_follow_up
 from dialogue.rl.seeds import generator
-from dialogue.transcript import MAX_ENTRIES, Entry, LessonFile, read_lesson
+from dialogue.transcript import MAX_ENTRIES, Entry, LessonFile, count_turns, read_lesson
 from dialogue.turns import Echo, Panel, Remark, Turn, question_figures
 from games.equipment import Equipment, load_equipment
 from games.errors import InputError
@@ -133,7 +133,7 @@ class Lesson:
     def turns(self) -> int:
         """How many of the agent's questions have had a reply. A request, as for help, is none."""
         # What sounds like a simulated teacher's request is a misread answer.
-        return self.notebook.replies + self.simulated * self.notebook.requests
+        return count_turns(self.notebook.entries, with_requests=self.simulated)
 
     @property
     def sure(self) -> bool:

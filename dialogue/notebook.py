@@ -20,8 +20,6 @@ from nlu_nlg.protocols import Scene
 from nlu_nlg.summary.claims import claims_for
 
 MOST_DOUBTS = 200
-# A reply that begins with one of these, and teaches nothing, leaves the question unanswered.
-_REQUESTS = {"Help", "Repeat", "ShowRules", "Why", "Ask", "Undo", "Play", "Finish", "Start"}
 
 
 @dataclass(frozen=True)
@@ -50,8 +48,6 @@ class Notebook:
 
     Attributes:
         question: The one that awaits its answer; None once the agent has finished.
-        replies, requests: How often the teacher met a question with an answer, be it
-            understood or not, and how often with a request.
     """
 
     def __init__(self, equipment: Equipment, reasoner: ReasonerFactory, seed: int) -> None:
@@ -59,7 +55,6 @@ class Notebook:
         self.entries: list[Entry] = []
         self.steps: list[Step] = []
         self.question: Question | None = None
-        self.replies = self.requests = 0
         self.manager = Manager(equipment, reasoner, seed)
         self._topic: Demonstration | None = None
 
@@ -77,9 +72,6 @@ class Notebook:
 
     def note(self, entry: Entry) -> None:
         """Add a turn. If it makes no sense, raise `InputError` and change nothing."""
-        # What is said at the table has no confidence, and a message's second step no question.
-        is_due = self.question and self.entries[-1].speaker == "agent"
-        follows_a_question = is_due and entry.speaker == "teacher" and entry.confidence is not None
         if entry.speaker == "agent":
             meaning = parse(entry.mrl)
             if not is_follow_up(meaning):
@@ -94,13 +86,6 @@ class Notebook:
                 observation = settle(observation, at_issue)
             self._learn(Step(len(self.entries), parse(entry.taken), observation, self.question))
         self.entries.append(entry)
-        if follows_a_question:
-            teaches = entry.taken not in (None, str(Signal.UNDO))
-            is_request = not teaches and entry.mrl.partition("(")[0] in _REQUESTS
-            self.replies, self.requests = (
-                self.replies + (not is_request),
-                self.requests + is_request,
-            )
 
     @property
     def just_agreed(self) -> bool:

@@ -1,6 +1,8 @@
 """The lesson file: versioned JSON with a transcript, and the knowledge that follows from it."""
 
 import json
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +15,9 @@ from games.files import check_version, parse_json, read_text, validated
 FORMAT = "tutee-lesson"
 VERSION = 1
 MAX_ENTRIES = 4_000
+
+# A reply that begins with one of these, and teaches nothing, leaves the question unanswered.
+_REQUESTS = {"Help", "Repeat", "ShowRules", "Why", "Ask", "Undo", "Play", "Finish", "Start"}
 
 Stance = Literal["overrules", "yields"]
 
@@ -40,6 +45,20 @@ class Entry(BaseModel):
     weight: float = Field(default=1.0, ge=0, le=1)
     stance: Stance | None = None
     aside: bool = False
+
+
+def count_turns(entries: Sequence[Entry], with_requests: bool = False) -> int:
+    """How many of the agent's questions had a reply, understood or not."""
+
+    def counts(asked: Entry, reply: Entry) -> bool:
+        if (asked.speaker, reply.speaker) != ("agent", "teacher") or asked.mrl == "Finish":
+            return False
+        if reply.confidence is None:  # It was said at the table, or shown by hand.
+            return reply.text == "/show"
+        teaches = reply.taken not in (None, "Undo()")
+        return with_requests or teaches or reply.mrl.partition("(")[0] not in _REQUESTS
+
+    return sum(counts(*pair) for pair in pairwise(entries))
 
 
 class StoredKnowledge(BaseModel):

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
@@ -17,7 +18,7 @@ def _group(help: str, **settings: bool) -> typer.Typer:
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
         **settings,  # type: ignore[arg-type]
     )
 
@@ -26,7 +27,15 @@ app = _group("Teach an agent how to win a board game, by talking. Run it bare fo
 
 
 @app.callback(invoke_without_command=True)
-def _menu(context: typer.Context) -> None:
+def _menu(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(f"tutee {metadata.version('tutee')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         from dialogue import menu
         from dialogue.chat import Parts
@@ -38,12 +47,12 @@ def _menu(context: typer.Context) -> None:
 app.command()(lessons.teach)
 app.command()(lessons.rules)
 app.command()(play.play)
-app.command()(play.analyse)
+app.command(short_help="Give each game's status, best move and value.")(play.analyse)
 app.command()(lessons.simulate)
-app.command()(lessons.replay)
-app.command()(understanding.understand)
+app.command(short_help="Show a lesson's dialogue, and learn from it again.")(lessons.replay)
+app.command(short_help="Print what each reply means.")(understanding.understand)
 app.command()(generation.say)
-app.command()(policies.compare)
+app.command(short_help="Swap one part of the agent, and compare.")(policies.compare)
 app.command()(policies.reproduce)
 
 train = _group("Train a dialogue policy, an NLU or an NLG.", no_args_is_help=True)
@@ -54,22 +63,26 @@ app.add_typer(train, name="train")
 
 evaluate = _group("Measure an NLU or an NLG.", no_args_is_help=True)
 evaluate.command("nlu")(understanding.evaluate_nlu)
-evaluate.command("nlg")(generation.evaluate_nlg)
+evaluate.command("nlg", short_help="Measure the model that words the agent's turns.")(
+    generation.evaluate_nlg
+)
 app.add_typer(evaluate, name="evaluate")
 
 corpus = _group("Build, collect and inspect a corpus.", no_args_is_help=True)
-corpus.command("build")(generation.build_corpus)
+corpus.command("build", short_help="Simulate dialogues and put them into English.")(
+    generation.build_corpus
+)
 corpus.command()(collecting.translate)
 corpus.command()(collecting.rate)
 corpus.command()(collecting.label)
 corpus.command()(collecting.merge)
-corpus.command()(collecting.stats)
+corpus.command(short_help="Count a corpus, and sum up its ratings.")(collecting.stats)
 app.add_typer(corpus, name="corpus")
 
 study = _group("Run a study with people, and report on it.", no_args_is_help=True)
 study.command()(studies.new)
 study.command()(studies.run)
-study.command()(studies.report)
+study.command(short_help="Write a study's tables and plots.")(studies.report)
 app.add_typer(study, name="study")
 
 

@@ -97,7 +97,9 @@ class Results:
             return
         terminal.say(self.title, "bold")
         if self.rows:
-            for columns in self._side_by_side(terminal.console.width):
+            for part, columns in enumerate(self._side_by_side(terminal.console.width)):
+                if part:
+                    terminal.say("")
                 terminal.show(self._table(columns))
         if note := self.note or ("" if self.rows else "None yet."):
             terminal.say(note)

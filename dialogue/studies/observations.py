@@ -17,7 +17,7 @@ from dialogue.studies.informativeness import facts_in, informativeness
 from dialogue.studies.protocol import Protocol, Step
 from dialogue.studies.questionnaire import CONFUSING
 from dialogue.studies.records import Exchange, Log, Study
-from dialogue.transcript import read_lesson
+from dialogue.transcript import count_turns, read_lesson
 from games.errors import InputError
 from games.rulebook import Rulebook
 from nlu_nlg.mrl import Meaning, parse
@@ -85,7 +85,8 @@ def _observe(log: Log, labels: Mapping[str, str], seen: Observations) -> None:
         condition, some = step_of("dialogue", ended.dialogue).condition, exchanges[ended.dialogue]
         learned, truth = Rulebook.from_dict(ended.rulebook, str(log.path)), condition.truth
         where = who | {"condition": condition.name, "dialogue": ended.dialogue}
-        length = {"turns": len(some), "seconds": sum(one.seconds for one in some)}
+        turns = count_turns(read_lesson(log.lesson_path(ended.dialogue)).transcript)
+        length = {"turns": turns, "seconds": sum(one.seconds for one in some)}
         score = accuracy(learned, truth)
         seen.dialogues.append(where | length | score._asdict())
         known = by_direction(learned, truth) | {"all": score.recall}

@@ -226,6 +226,7 @@ def test_i_just_won_and_thats_not_a_win_correct_the_saved_rules(path):
     [
         (["rules", "nowhere.json"], "nowhere.json"),
         (["rules", "."], "folder"),
+        (["play", Path(__file__).parents[2] / "data" / "equipment" / "quarto.toml"], "tutee teach"),
         (["rules", "qarto"], "Did you mean 'quarto'"),
         (["teach", "quatro"], "Did you mean 'quarto'"),
         (["teach", "quarto", "--save", "."], "folder"),

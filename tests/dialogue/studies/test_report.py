@@ -40,7 +40,7 @@ def test_the_report_gives_what_the_logs_hold(tutee, study):
     assert [known["column"][key] for key in ("mean", "min", "max")] == [0.5, 0, 1]
     assert known["all"]["mean"] == pytest.approx((3 / 8 + 1) / 2)
     (dialogues,) = tables["dialogues"]
-    assert (dialogues["count"], dialogues["mean_turns"], dialogues["exact"]) == (2, 2.5, 0.5)
+    assert (dialogues["count"], dialogues["mean_turns"], dialogues["exact"]) == (2, 2, 0.5)
     # "mumble" was misread; the span is another way to write the cells that were read.
     expected = {"replies": 5, "labelled": 5, "act_right": 0.8, "meaning_right": 0.8}
     assert tables["understanding"][0] == {"group": "all"} | expected
