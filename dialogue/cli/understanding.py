@@ -189,7 +189,7 @@ def evaluate_nlu(
     def rows_of(source: str | None, part: str) -> list[Any]:
         if source is None:
             return written(part) if ours else []
-        rows, dialect = replies_in(source, "validation" if part == "dev" else part)
+        rows, dialect = replies_in(source, part)
         if dialect.name != interpreter.dialect.name:
             raise InputError(f"{source} is in another kind of MRL than {nlu} writes.")
         return rows

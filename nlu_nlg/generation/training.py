@@ -19,7 +19,7 @@ from nlu_nlg.mrl import parse
 from nlu_nlg.seq2seq.batches import Example
 from nlu_nlg.seq2seq.config import Architecture, Schedule
 from nlu_nlg.seq2seq.model import Seq2Seq
-from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, MODEL_FILE, save_model
+from nlu_nlg.seq2seq.storage import refuse_to_overwrite, save_model
 from nlu_nlg.seq2seq.training import Progress, Trainer, likelihood
 from nlu_nlg.seq2seq.vocabulary import Vocabulary
 
@@ -124,8 +124,7 @@ def train(
 
     Without `dev` rows, a tenth of the rows is held out, by author.
     """
-    if (plan.out / MODEL_FILE).exists() and not (plan.out / CHECKPOINT_FILE).exists():
-        raise InputError(f"{plan.out} already holds a model. Choose another folder.")
+    refuse_to_overwrite(plan.out)
     ours = is_our_mrl([*rows, *dev])
     if not dev:
         rows, dev = split_by_author(rows, seed=plan.seed)

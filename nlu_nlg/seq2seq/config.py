@@ -17,6 +17,7 @@ class Architecture:
         focused: Whether the decoder also reads one source position at each step.
         hints: The weight of a second loss, which asks the encoder alone which tokens the target
             holds. It makes attention form sooner when the target vocabulary is small.
+        segmented: Whether a pretrained encoder that can be told which tokens are the context is.
     """
 
     pretrained: str | None = None
@@ -28,6 +29,7 @@ class Architecture:
     rank: int = 32
     focused: bool = False
     hints: float = 0.0
+    segmented: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from games.errors import InputError
 
-_FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
 _NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
 _TIMEOUT_SECONDS = 3
 
@@ -14,20 +13,41 @@ class HubUnavailable(InputError):
 
 
 def base_folder(name: str) -> Path:
-    """The folder of a model's files. The network is used only if they are not here yet."""
-    if Path(name).is_dir():
-        return Path(name)
-    import huggingface_hub as hub
+    """The files of a folder, or of a hub name, which may end in `@REVISION`."""
+    folder = Path(name) if Path(name).is_dir() else _fetch(name)
+    if missing := [file for file in _NEEDED if not (folder / file).is_file()]:
+        raise InputError(f"{name} cannot be the encoder: it has no {' or '.join(missing)}.")
+    return folder
 
+
+def pinned(name: str) -> str:
+    """A name that will always mean these very weights, which alone fit an adapter."""
+    if Path(name).is_dir():
+        return str(Path(name).resolve())
+    return f"{name.partition('@')[0]}@{base_folder(name).name}"
+
+
+def _fetch(name: str) -> Path:
+    """The network is used only if the files are not in the cache yet."""
+    import huggingface_hub as hub
+    from huggingface_hub.errors import RemoteEntryNotFoundError, RepositoryNotFoundError
+
+    repository, _, revision = name.partition("@")
+    version = revision or "main"
     try:
-        cached = [hub.try_to_load_from_cache(name, file) for file in _NEEDED]
+        cached = [hub.try_to_load_from_cache(repository, f, revision=version) for f in _NEEDED]
         if all(isinstance(path, str) for path in cached):
             return Path(str(cached[0])).parent
         # A download retries for minutes; one short request says whether it is worth starting.
-        hub.get_hf_file_metadata(hub.hf_hub_url(name, _NEEDED[1]), timeout=_TIMEOUT_SECONDS)
-        hub.utils.logging.set_verbosity_error()
+        url = hub.hf_hub_url(repository, _NEEDED[1], revision=version)
+        hub.get_hf_file_metadata(url, timeout=_TIMEOUT_SECONDS)
         with hub.utils.disable_progress_bars():  # type: ignore[attr-defined]
-            return Path(hub.snapshot_download(name, allow_patterns=_FILES))
+            files = [hub.hf_hub_download(repository, f, revision=version) for f in _NEEDED]
+        return Path(files[0]).parent
+    except RemoteEntryNotFoundError:
+        cause = f"it lacks one of {', '.join(_NEEDED)}"
+    except RepositoryNotFoundError:
+        cause = "there is no such model, or it is private"
     except Exception as error:  # The client's errors share no narrower base.
         cause = type(error).__name__
-        raise HubUnavailable(f"Cannot get {name} from the model hub ({cause}).") from None
+    raise HubUnavailable(f"Cannot get {name} from the model hub ({cause}).")

@@ -26,10 +26,13 @@ _SPELLING_DROPOUT = 0.35
 class SubwordReader:
     """Reads words as `WordReader` does, and ties each to the last of its subwords."""
 
-    def __init__(self, folder: Path, buckets: int) -> None:
+    def __init__(self, folder: Path, buckets: int, longest: int | None) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
+        if longest:
+            # Words past the cut are still read, by their spelling.
+            self._tokenizer.enable_truncation(longest)
         self._words = WordReader(buckets)
 
     def __call__(self, text: str, context: str = "") -> Source:
@@ -44,7 +47,7 @@ class SubwordReader:
             places += [own[min(last, len(own) - 1)] for last in lasts]
             places.append(min(own[-1] + 1, len(parts) - 1))
         source.ids[:, 0] = places
-        return replace(source, subwords=encoded.ids)
+        return replace(source, subwords=encoded.ids, segments=encoded.type_ids)
 
     def knows(self, word: str) -> bool:
         return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
@@ -61,6 +64,21 @@ def _narrow_positions(attention: Any, inputs: Any, options: dict[str, Any]) -> A
     return inputs, options
 
 
+def _load_quietly(folder: Path) -> Any:
+    """The bare encoder, without the report that its task's head was left behind."""
+    from transformers import AutoModel, logging
+
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        return AutoModel.from_pretrained(folder, use_safetensors=True, dtype="float32")
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
 class PretrainedEncoder(RecurrentEncoder):
     """Adds to each word's spelling what a middle layer and the top layer make of it.
 
@@ -73,11 +91,8 @@ class PretrainedEncoder(RecurrentEncoder):
         super().__init__(architecture)
         folder = base_folder(str(architecture.pretrained))
         import peft
-        import transformers
 
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        base = transformers.AutoModel.from_pretrained(folder, use_safetensors=True, dtype="float32")
+        base = _load_quietly(folder)
         for module in base.modules():
             if hasattr(module, "pos_ebd_size"):
                 module.register_forward_pre_hook(_narrow_positions, with_kwargs=True)
@@ -95,7 +110,11 @@ class PretrainedEncoder(RecurrentEncoder):
         ]
         adapter = peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=adapted)
         self.adapted = peft.LoraModel(base, adapter, "default")
-        self.reader = SubwordReader(folder, architecture.buckets)
+        # Only relative positions have no end. RoBERTa keeps two of its own for padding.
+        absolute = getattr(base.config, "position_biased_input", True)
+        longest = base.config.max_position_embeddings - 2 if absolute else None
+        self.reader = SubwordReader(folder, architecture.buckets, longest)
+        self._segmented = architecture.segmented and getattr(base.config, "type_vocab_size", 0) > 1
         self.spelling_dropout = SequenceDropout(_SPELLING_DROPOUT, whole=True)
         self.from_words = nn.Linear(2 * wide, self.width)
         self.from_sentence = nn.Linear(wide, self.width)
@@ -117,9 +136,10 @@ class PretrainedEncoder(RecurrentEncoder):
         length = max(source.cost for source in sources)
         subwords = padded([source.subwords for source in sources], length, ids.device)
         real = padded([[1] * source.cost for source in sources], length, ids.device)
-        layers = self.adapted(
-            subwords, attention_mask=real, output_hidden_states=True
-        ).hidden_states
+        inputs = {"input_ids": subwords, "attention_mask": real}
+        if self._segmented:
+            inputs["token_type_ids"] = padded([s.segments for s in sources], length, ids.device)
+        layers = self.adapted(**inputs, output_hidden_states=True).hidden_states
         middle, top = (
             nn.functional.layer_norm(layer, layer.shape[-1:])
             for layer in (layers[self._middle], layers[-1])

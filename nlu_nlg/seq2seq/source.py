@@ -29,12 +29,14 @@ class Source:
         ids: (source, 1 + FEATURES), the place of the word's last subword, then its spelling.
         ends: Where in the text each position ends; 0 for the context and for markers.
         subwords: The same input in a pretrained encoder's tokens, if there is such an encoder.
+        segments: For each subword, 0 in the context and 1 in the text.
     """
 
     tokens: Sequence[str]
     ids: NDArray[np.int32]
     ends: Sequence[int]
     subwords: Sequence[int] = ()
+    segments: Sequence[int] = ()
 
     @property
     def cost(self) -> int:

@@ -14,6 +14,7 @@ from torch import Tensor
 from games.errors import InputError
 from games.files import check_version
 from nlu_nlg.seq2seq.config import Architecture
+from nlu_nlg.seq2seq.hub import pinned
 from nlu_nlg.seq2seq.model import Seq2Seq
 from nlu_nlg.seq2seq.vocabulary import Vocabulary
 
@@ -46,11 +47,18 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
         raise InputError(f"{path} is damaged, or was not written by Tutee.") from None
 
 
+def refuse_to_overwrite(folder: Path) -> None:
+    """A model with its checkpoint is a run to resume. Without one, training would replace it."""
+    if (folder / MODEL_FILE).exists() and not (folder / CHECKPOINT_FILE).exists():
+        raise InputError(f"{folder} already holds a model. Choose another folder.")
+
+
 def save_model(model: Seq2Seq, folder: Path, task: str, details: Mapping[str, Any]) -> None:
     """Save the trained weights in half precision, with whatever JSON the `task` needs."""
+    base = model.architecture.pretrained
     header = {
         "task": task,
-        "architecture": asdict(model.architecture),
+        "architecture": asdict(model.architecture) | {"pretrained": base and pinned(base)},
         "vocabulary": model.vocabulary.tokens,
         "details": details,
     }

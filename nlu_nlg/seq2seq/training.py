@@ -191,7 +191,8 @@ class Trainer:
 
     def _resume(self) -> None:
         tensors, header = read_tensors(self.checkpoint)
-        if changed := [k for k, value in self._settings.items() if header["settings"][k] != value]:
+        stored = header["settings"]
+        if changed := [k for k, value in self._settings.items() if stored.get(k, value) != value]:
             raise InputError(
                 f"{self.checkpoint} is from a run with other {', '.join(changed)}. "
                 "Choose another folder, or delete that file to start again."

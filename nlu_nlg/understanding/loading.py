@@ -29,6 +29,8 @@ def model_folder(name_or_folder: str) -> Path:
     if not folder.is_dir():
         hint = nearest(name_or_folder, SHIPPED) or " Give default, embedded or a trained folder."
         raise InputError(f"There is no NLU called {quoted(name_or_folder, 200)}.{hint}")
+    if not (folder / "model.safetensors").is_file():
+        raise InputError(f"{folder} holds no trained model: there is no model.safetensors in it.")
     return folder
 
 

@@ -10,12 +10,12 @@ import numpy as np
 from scipy.special import softmax
 
 from games.errors import InputError
-from nlu_nlg.corpus import Row, fingerprint, is_our_mrl, load_corpus, split_by_author
+from nlu_nlg.corpus import Row, fingerprint, is_our_mrl, load_corpus, own_dev_rows, split_by_author
 from nlu_nlg.mrl.parser import grammar
 from nlu_nlg.seq2seq.batches import Example
 from nlu_nlg.seq2seq.config import Architecture, Schedule
 from nlu_nlg.seq2seq.model import Seq2Seq
-from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, MODEL_FILE
+from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, refuse_to_overwrite
 from nlu_nlg.seq2seq.training import Progress, Trainer, likelihood
 from nlu_nlg.seq2seq.vocabulary import Vocabulary
 from nlu_nlg.understanding import loading
@@ -34,7 +34,7 @@ _REHEARSED = 1200
 # With fewer rows than this, going on from a model holds none out: each is a correction.
 _WORTH_SPLITTING = 300
 _REHEARSED_DEV = 600
-_WARM_UP_EPOCHS = 6
+_WARM_UP_EPOCHS = 8
 
 Rows = Callable[[int], Sequence[Row]]
 
@@ -78,21 +78,25 @@ def examples_of(interpreter: Interpreter, rows: Sequence[Row]) -> list[Example]:
     return [interpreter.example(hear(r), r.mrl, bool(r.fields.get("act_only"))) for r in rows]
 
 
-def replies_in(source: str, split: str = "train") -> tuple[list[Row], Dialect]:
-    """A corpus without the agent's own turns, and the kind of MRL that it is in."""
+def _is_reply(row: Row) -> bool:
     from lark import UnexpectedInput
 
-    def is_reply(row: Row) -> bool:
-        try:
-            grammar().parse(row.mrl.lower(), start="reply")
-        except UnexpectedInput:
-            return False
-        return str(row.fields.get("speaker")).lower() != "agent"
+    try:
+        grammar().parse(row.mrl.lower(), start="reply")
+    except UnexpectedInput:
+        return False
+    return str(row.fields.get("speaker")).lower() != "agent"
 
-    rows = load_corpus(source, split)
+
+def replies_in(source: str, split: str = "train") -> tuple[list[Row], Dialect]:
+    """A corpus without the agent's own turns, and the kind of MRL that it is in."""
+    return _replies(load_corpus(source, split), source)
+
+
+def _replies(rows: list[Row], source: str) -> tuple[list[Row], Dialect]:
     if not is_our_mrl(rows):
         return rows, SlotDialect()
-    if not (replies := list(filter(is_reply, rows))):
+    if not (replies := list(filter(_is_reply, rows))):
         raise InputError(f"{source} holds only the agent's turns, and the NLU reads the teacher's.")
     return replies, TuteeDialect()
 
@@ -113,17 +117,17 @@ def _material(plan: Plan) -> Material:
     simulated = replies_in(plan.dialogues)[0] if plan.dialogues else []
     curriculum = Curriculum(Outside(plan.outside), simulated, plan.seed)
     if plan.corpus is None:
-        dev = replies_in(plan.dev)[0] if plan.dev else curriculum.dev()
+        dev = replies_in(plan.dev, "dev")[0] if plan.dev else curriculum.dev()
         identity = f"{fingerprint(curriculum.rows + simulated)}/{bool(plan.outside)}"
         return Material(
             TuteeDialect(), curriculum.epoch, dev, identity, curriculum.words(), curriculum.warm_up
         )
     rows, dialect = replies_in(plan.corpus)
     rehearsing = bool(plan.start_from) and isinstance(dialect, TuteeDialect)
-    if plan.dev:
-        dev, dev_dialect = replies_in(plan.dev, "validation")
+    if held_out := load_corpus(plan.dev, "dev") if plan.dev else own_dev_rows(plan.corpus):
+        dev, dev_dialect = _replies(held_out, plan.dev or plan.corpus)
         if dev_dialect.name != dialect.name:
-            raise InputError(f"{plan.dev} is in another kind of MRL than {plan.corpus}.")
+            raise InputError(f"The dev rows are in another kind of MRL than {plan.corpus}.")
     elif rehearsing and len(rows) < _WORTH_SPLITTING:
         dev = []
     else:
@@ -151,7 +155,7 @@ def _new_interpreter(plan: Plan, material: Material) -> Interpreter:
     rows = [*rows, *material.epoch(0)] if material.warm_up else rows
     seen = Vocabulary.of(dialect.tokens(row.mrl, hear(row)) for row in rows).tokens
     if plan.start_from is None:
-        architecture = Architecture(pretrained=plan.encoder, focused=ours, hints=0.3 * ours)
+        architecture = Architecture(plan.encoder, focused=ours, hints=0.3 * ours, segmented=True)
         if plan.encoder is None:
             architecture = replace(architecture, dropout=0.2)
         vocabulary = Vocabulary([*(base_tokens() if ours else ()), *seen])
@@ -211,8 +215,7 @@ def calibrate(interpreter: Interpreter, dev: Sequence[Row]) -> None:
 
 def train(plan: Plan, notify: Callable[[str], None] = lambda _: None) -> Progress:
     """Train, or go on training, and save the best model so far in `plan.out`."""
-    if (plan.out / MODEL_FILE).exists() and not (plan.out / CHECKPOINT_FILE).exists():
-        raise InputError(f"{plan.out} already holds a model. Choose another folder.")
+    refuse_to_overwrite(plan.out)
     material = _material(plan)
     if not isinstance(material.dialect, TuteeDialect):
         notify("This corpus is in a slot[value] MRL: the chat will not be able to use the model.")
