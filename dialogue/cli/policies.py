@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from dialogue.cli.lessons import Channel
-from dialogue.cli.options import AsJson, Rules, Seed
+from dialogue.cli.options import AsJson, Rules, Seed, folder_to_write
 from games.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 _CHECKPOINT_EVERY = 500
+
+Folder = Annotated[
+    Path, typer.Option(callback=folder_to_write, help="The folder to write to, and to resume from.")
+]
 
 
 class Studied(StrEnum):
@@ -28,7 +32,7 @@ class Studied(StrEnum):
 
 
 def train_policy(
-    out: Annotated[Path, typer.Option(help="The folder to save in, and to resume from.")],
+    out: Folder,
     agent: Annotated[str, typer.Option(help="default, paper or strict.")] = "default",
     game: Annotated[
         str | None, typer.Option(help="Built-in equipment or a TOML file. By default, a mix.")
@@ -190,9 +194,7 @@ def _show(part: str, report: list[dict[str, Any]]) -> None:
 
 
 def reproduce(
-    out: Annotated[Path, typer.Option(help="The folder to write to, and to resume from.")] = Path(
-        "results/dialogue"
-    ),
+    out: Folder = Path("results/dialogue"),
     agent: Annotated[Studied, typer.Option(case_sensitive=False)] = Studied.BOTH,
     quick: Annotated[bool, typer.Option("--quick", help="A tiny run, to try it out.")] = False,
     full: Annotated[
