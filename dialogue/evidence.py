@@ -58,11 +58,13 @@ class Question:
     Attributes:
         demonstration: The one that it is about, if any.
         wins: For a `ReadBack`, the wins read back; its claims are filled in when it is spoken.
+        rival: Those wins are another guess, and not the rules that the agent would play by.
     """
 
     act: Act
     demonstration: Demonstration | None = None
     wins: frozenset[Win] | None = None
+    rival: bool = False
 
 
 @dataclass(frozen=True)

@@ -213,8 +213,7 @@ class Lesson:
         if not manager.conclusions():
             return OPENING  # With nothing to play by, only the teacher may give up.
         # The policy knows nothing of misheard words, so a person gets to check the rules.
-        reviews = (one for one in manager.reasoner.choices().options if one.scope == "review")
-        review = None if self.notebook.just_agreed else next(reviews, None)
+        review = None if self.notebook.just_agreed else manager.reasoner.choices().final_check
         return review.question if review else question
 
     def _speak(
@@ -233,7 +232,8 @@ class Lesson:
             remarks = [one for one in remarks if not isinstance(one, Echo)]
         if read_back := meaning.first(ReadBack):
             told = accounts.summary(read_back.claims, self.equipment)
-            remarks = [one for one in remarks if one not in told] + told[1:]
+            remarks = [one for one in remarks if one not in told]
+            remarks += [phrases.ANOTHER_GUESS] * question.rival + told[1:]
             if accounts.is_long(read_back.claims, self.equipment):
                 spoken = Meaning.of(ReadBack(()))
         elif figures := question_figures(question, self.equipment):

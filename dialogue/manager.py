@@ -107,8 +107,15 @@ class Manager:
     def prepared(self, question: Question) -> Question:
         """A read-back is of the whole rulebook, with what the manager keeps."""
         if isinstance(question.act, ReadBack):
-            return replace(question, wins=self.rulebook().wins)
+            return replace(question, wins=self.read_back(question).wins)
         return question
+
+    def read_back(self, question: Question) -> Rulebook:
+        """The rules that a read-back puts to the teacher."""
+        if not (question.rival and question.wins):
+            return self.rulebook()
+        guess: dict[Win, Source] = dict.fromkeys(question.wins, "inferred")
+        return Rulebook("guess", self.equipment, frozenset(self._provisos.applied_to(guess)))
 
     def converse(
         self, policy: Policy, partner: Partner, rng: "Generator", turns: int = MAX_TURNS

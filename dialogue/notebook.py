@@ -111,7 +111,7 @@ class Notebook:
     def meaning_of(self, question: Question) -> Meaning:
         """The MRL of a question, with its back reference or its summary."""
         if isinstance(question.act, ReadBack):
-            return Meaning.of(ReadBack(claims_for(self.manager.rulebook())))
+            return Meaning.of(ReadBack(claims_for(self.manager.read_back(question))))
         if (about := question.demonstration) is None:
             return Meaning.of(question.act)
         is_same = about == self._topic
@@ -138,7 +138,7 @@ class Notebook:
             return None
         if isinstance(act, ReadBack):
             wins = stated_rulebook(Meaning(act.claims), self.equipment).wins
-            return Question(ReadBack(()), wins=wins)
+            return Question(ReadBack(()), wins=wins, rival=wins != self.manager.rulebook().wins)
         if switch := meaning.first(ContextSwitch):
             if not 0 < (number := switch.number or 0) <= len(self.manager.demonstrations):
                 raise InputError(f"there is no demonstration for {switch}.")

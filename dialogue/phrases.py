@@ -25,6 +25,7 @@ NOT_LEARNED = {
 }
 KNOWS_MOVES = "I know that part; tell me how to win."
 NO_LAST_GAME = "I have no earlier lesson on this board to go by."
+ANOTHER_GUESS = "Let me try another guess."
 OFFER = "Shall we play a game?"
 UNDONE, NOTHING_TO_UNDO = "I have taken that back.", "There is nothing to take back."
 

@@ -43,6 +43,12 @@ class Choices:
     state: tuple[float, ...]
     options: tuple[Option, ...]
 
+    @property
+    def final_check(self) -> Option | None:
+        """The read-back of the agent's own rules, if that is on offer."""
+        reviews = (one for one in self.options if one.scope == "review")
+        return next((one for one in reviews if not one.question.rival), None)
+
 
 class Policy(Protocol):
     def choose(self, choices: Choices, rng: "Generator") -> Option:

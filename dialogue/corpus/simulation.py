@@ -77,7 +77,7 @@ def _converse(
         shown, act = question.demonstration, question.act
         scene = Scene(equipment, shown=len(manager.demonstrations))
         if isinstance(act, ReadBack):
-            act = ReadBack(claims_for(manager.rulebook()))
+            act = ReadBack(claims_for(manager.read_back(question)))
         if shown is not None:
             scene = replace(scene, cells=shown.cells, pieces=shown.pieces)
             before = (Signal.SAME if shown.number == current else ContextSwitch(shown.number),)
