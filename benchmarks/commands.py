@@ -98,7 +98,7 @@ CASES = [
     Case("`train nlg`, an epoch: rows", "tutee train nlg --corpus rows-{n}.jsonl --epochs 1 --out {out}", 100),
     Case("`evaluate nlu --nlu embedded`: rows", "tutee evaluate nlu --nlu embedded --corpus rows-{n}.jsonl --baseline rows-1000.jsonl", 100),
     Case("`evaluate nlg`: dialogues", "tutee evaluate nlg --dialogues {n}", 6),
-    Case("`corpus build`: dialogues", "tutee corpus build --dialogues {n} --jobs 2 --out {out}", 60, long=True),
+    Case("`corpus build`: dialogues", "tutee corpus build --dialogues {n} --jobs 2 --out {out}", 60),
     Case("`corpus stats`: rows", "tutee corpus stats rows-{n}.jsonl", 100),
     Case("`corpus translate`: entries", "tutee corpus translate --by a --out {out}.jsonl", 10, lines("yes")),
     Case("`corpus rate`: answers", "tutee corpus rate rows-1000.jsonl --by a --out {out}.jsonl", 10, lines("5")),

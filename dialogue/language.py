@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from dialogue.plugins import check_result, is_factory, load_factory
+from dialogue.threads import share_cores
 from games.equipment import Equipment
 from nlu_nlg.mrl import Meaning
 from nlu_nlg.protocols import NLG, NLU, Reading, Scene
@@ -20,6 +21,7 @@ def _made_by(spec: str, part: str) -> Any:
 def find_nlu(spec: str) -> NLU:
     from nlu_nlg.understanding.loading import load_nlu
 
+    share_cores()
     nlu: NLU = _made_by(spec, "an NLU") if is_factory(spec) else load_nlu(spec)
     return nlu
 
@@ -27,6 +29,7 @@ def find_nlu(spec: str) -> NLU:
 def find_nlg(spec: str) -> NLG:
     from nlu_nlg.generation.loading import load_nlg
 
+    share_cores()
     nlg: NLG = _made_by(spec, "an NLG") if is_factory(spec) else load_nlg(spec)
     return nlg
 

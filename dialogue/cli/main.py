@@ -1,12 +1,14 @@
 """The `tutee` command: its subcommands, and how it ends when something is wrong."""
 
 import gc
+import os
 import sys
 from typing import Annotated
 
 import typer
 
 from dialogue.cli import collecting, generation, lessons, play, policies, studies, understanding
+from dialogue.threads import share_cores
 from games.errors import InputError
 
 BAD_INPUT = 2
@@ -90,6 +92,9 @@ def main() -> None:
     # Importing torch, transformers or Numba makes a million objects that live to the end.
     # Sweeping them over and over, and again on the way out, took a quarter of a start-up.
     gc.set_threshold(100_000)
+    share_cores()
+    # NumPy's matrices are small here, so more threads only get in each other's way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except (InputError, OSError) as error:

@@ -6,6 +6,7 @@ that they name are then read back, and compared with the board that the partner 
 
 import re
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import atan2, degrees
@@ -67,16 +68,19 @@ class Auditor:
         for exchange in exchanges:
             by_kind.setdefault(kind_of(exchange), []).append(exchange)
         voices: list[NLG] = [PlainNLG(), *map(Phrasebook, ("train", "train", *SPLITS))]
-        texts, kinds = [], []
+        said: Counter[tuple[str, str]] = Counter()
         for kind, some in by_kind.items():
             for n in range(_RENDERINGS):
                 one = some[n // len(voices) % len(some)]
-                texts.append(_own_words(voices[n % len(voices)].say(one.turn, one.scene, n), one))
-                kinds.append(kind)
+                text = voices[n % len(voices)].say(one.turn, one.scene, n)
+                said[_own_words(text, one), kind] += 1
+        # One weighted row stands for its copies: the same fit, and many times as fast.
+        texts, kinds = zip(*said, strict=True)
         words = CountVectorizer(binary=True, ngram_range=(1, 2), token_pattern=r"[a-z']{2,}")
-        self._classifier = make_pipeline(words, LinearSVC(max_iter=20_000, random_state=0)).fit(
-            texts, kinds
+        self._classifier = make_pipeline(
+            words, LinearSVC(dual=True, max_iter=20_000, random_state=0)
         )
+        self._classifier.fit(texts, kinds, linearsvc__sample_weight=list(said.values()))
 
     def faults(self, spoken: Sequence[tuple[Exchange, str]]) -> list[list[str]]:
         """For each turn and its words, the ways in which they differ."""

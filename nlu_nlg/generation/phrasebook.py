@@ -42,6 +42,10 @@ def phrasings(speaker: Speaker, split: Split) -> dict[str, dict[int, str]]:
     }
 
 
+# How clear it is, the number of its phrasing, and its templates.
+_Way = tuple[int, int, list[str]]
+
+
 class Phrasebook:
     """The phrasings of one split. Where none of them fits, it says the fixed sentence."""
 
@@ -50,6 +54,7 @@ class Phrasebook:
             raise InputError(f"Unknown split {quoted(split)}. Choose {', '.join(SPLITS)}.")
         self._frames = {speaker: phrasings(speaker, split) for speaker in get_args(Speaker)}
         self._templates = Templates(read_phrasings("agent")["phrases"])
+        self._known_ways: dict[object, list[_Way]] = {}
 
     def say(self, meaning: Meaning, scene: Scene, variant: int = 0) -> str:
         if plan(meaning, scene)[-1].frame in self._frames["agent"]:
@@ -75,13 +80,20 @@ class Phrasebook:
         texts, sources = zip(*(self._word(speaker, clause, rng) for clause in clauses), strict=True)
         return Utterance(" ".join(texts), meaning, sources)
 
+    def _ways(self, speaker: Speaker, clause: Clause) -> list[_Way]:
+        """Which templates fit depends on the slots that a clause has, and not on their words."""
+        needs, wants = tuple(clause.needs.values()), tuple(clause.wants)
+        key = speaker, clause.frame, tuple(clause.slots), needs, wants
+        if key not in self._known_ways:
+            self._known_ways[key] = [
+                (clause.clarity(used), number, templates)
+                for number, phrasing in self._frames[speaker].get(clause.frame, {}).items()
+                for used, templates in self._templates.fitting(phrasing, clause).items()
+            ]
+        return self._known_ways[key]
+
     def _word(self, speaker: Speaker, clause: Clause, rng: Random) -> tuple[str, str]:
-        ways = [
-            (clause.clarity(used), number, templates)
-            for number, phrasing in self._frames[speaker].get(clause.frame, {}).items()
-            for used, templates in self._templates.fitting(phrasing, clause).items()
-        ]
-        if not ways:
+        if not (ways := self._ways(speaker, clause)):
             return plain_sentence(clause), f"plain/{clause.frame}"
         if rng.random() < _CLEAREST_SHARE:
             clearest = max(way[0] for way in ways)
