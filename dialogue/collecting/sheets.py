@@ -1,7 +1,7 @@
 """A sheet: one person's or several people's entries, as JSON lines that training reads as is."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -165,12 +165,12 @@ def read_sheet(path: Path, kind: Kind) -> list[Entry]:
 
 
 def merge(
-    sources: Iterable[Path], out: Path, keep: Callable[[Entry], bool] = lambda entry: True
+    sources: Sequence[Path], out: Path, keep: Callable[[Entry], bool] = lambda entry: True
 ) -> Sheet:
     """Add the entries of several sheets to the one in `out`, which loses none of its own."""
     entries = [entry for source in sources for entry in read_entries(source)]
     if not entries:
-        raise InputError("There are no entries to merge.")
+        raise InputError(f"There are no entries to merge in {', '.join(map(str, sources))}.")
     with open_sheet(out, entries[0].kind) as sheet:
         joined = Sheet(out, entries[0].kind, entries)
         for entry in filter(keep, joined.entries.values()):
