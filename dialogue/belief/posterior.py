@@ -20,7 +20,7 @@ EXACTNESS = 0.1
 _FEWEST_SAMPLES = 24
 _NEGLIGIBLE = 0.004
 _THRESHOLDS = np.array([[0.5], [0.4], [0.62]])
-_FAVOURITES = 6
+_FAVOURITES, _RIVALS = 6, 16
 
 Reading = tuple[tuple[int, ...], Tally]
 
@@ -166,6 +166,14 @@ class Posterior:
         sets = packed(best.reshape(1, -1, shape[1]))
         minimal: Flags = self.tally.held[(sets & ~_within(sets, self.space))[0]].ravel()
         return minimal
+
+    def rivals(self) -> Flags:
+        """(guess, pair): the likeliest rulebooks besides the chosen one, the most like it first."""
+        guesses = self.wins[np.argsort(-self.weights, kind="stable")[:_RIVALS]] > 0
+        differences = (guesses != self.chosen).sum(axis=1)
+        order = np.argsort(differences, kind="stable")
+        rivals: Flags = guesses[order[differences[order] > 0]]
+        return rivals
 
     @cached_property
     def standing(self) -> tuple[float, float]:

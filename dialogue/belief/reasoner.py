@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from math import sqrt, tanh
 from typing import Literal
 
@@ -40,6 +41,7 @@ SURE = 0.95
 _DOUBTFUL = 0.05
 _WORTH_ASKING = 0.01
 _PATIENCE = 3
+_RIVALS_WEIGHED = 3
 TURN_SCALE = 20
 
 
@@ -61,7 +63,8 @@ class BeliefReasoner:
         self._record = Record(equipment)
         self._reader = Reader(self._record)
         self._tallies: dict[Shapes, Tally] = {}
-        self._read_back: list[frozenset[Win]] = []
+        self._read_back: set[frozenset[Win]] = set()
+        self._unjudged: set[frozenset[Win]] = set()
         self._view: _View | None = None
         self._choices: Choices | None = None
 
@@ -69,7 +72,10 @@ class BeliefReasoner:
         question = observation.question
         if question and isinstance(question.act, ReadBack) and self._read_backs_left:
             # The manager may have read back something else, with values and losses.
-            self._read_back += [frozenset(self.conclusions()), plain(question.wins or frozenset())]
+            read = {frozenset(self.conclusions()), plain(question.wins or frozenset())}
+            self._read_back |= read
+            if observation.declined:
+                self._unjudged |= read
         self._record.add(observation)
         self._choices = None
         if observation.facts or observation.declined:
@@ -125,11 +131,25 @@ class BeliefReasoner:
         for one in Asker(record, appraiser, self.acts == "paper").best():
             if one.worth.information > _WORTH_ASKING:
                 yield one
-        wins = frozenset(view.conclusions)
-        if wins and self._read_backs_left and wins not in self._read_back:
-            question = Question(ReadBack(()), wins=wins)
-            yield Candidate("review", READ_BACK, question, appraiser.read_back())
+        if view.conclusions and self._read_backs_left:
+            reviews = islice(self._reviews(appraiser), _RIVALS_WEIGHED)
+            if review := max(reviews, key=lambda one: one.worth.overall, default=None):
+                yield review
         yield Candidate("finish", FINISH, Question(Signal.FINISH), Worth(0.0, 0.0, 0.0))
+
+    def _reviews(self, appraiser: Appraiser) -> Iterator[Candidate]:
+        """Its own rules; or the next likeliest, if the teacher could not judge those."""
+        posterior, own = appraiser.posterior, frozenset(self._now().conclusions)
+        if own not in self._read_back:
+            question = Question(ReadBack(()), wins=own)
+            yield Candidate("review", READ_BACK, question, appraiser.read_back(posterior.chosen))
+        elif own in self._unjudged and not self.sure():
+            for guess in posterior.rivals():
+                changed = (guess != posterior.chosen).reshape(-1, len(self.equipment.properties))
+                wins = own.symmetric_difference(_wins(posterior.space, changed, self.equipment))
+                if wins and wins not in self._read_back:
+                    question = Question(ReadBack(()), wins=wins, rival=True)
+                    yield Candidate("review", READ_BACK, question, appraiser.read_back(guess))
 
     def _now(self) -> "_View":
         if self._view is None:

@@ -139,10 +139,10 @@ class Appraiser:
         ] = 1
         return following
 
-    def read_back(self) -> Worth:
-        """The answer is yes, or any one of the differences."""
+    def read_back(self, guess: Flags) -> Worth:
+        """The answer is yes, or any one of the differences from the (pair,) guess."""
         posterior = self.posterior
-        differs = posterior.wins != posterior.chosen
+        differs = posterior.wins != guess
         agrees = ~differs.any(axis=1) & (posterior.unseen == 0)
         answers = np.column_stack([differs, posterior.unseen.astype(np.float32), agrees])
         return self._one_of(answers, posterior.informativeness)

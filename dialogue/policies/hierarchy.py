@@ -66,7 +66,7 @@ def decide(choices: Choices, recipe: Recipe, levels: Sequence[Estimate]) -> Opti
     ):
         return _best(offer, recipe.kinds, globally, locally)
     # The teacher gets to check the rules before the lesson ends.
-    return next((one for one in offer.questions if one.scope == "review"), finishing(choices))
+    return choices.final_check or finishing(choices)
 
 
 def _best(offer: Offer, kinds: Sequence[str], globally: Estimate, locally: Estimate) -> Option:
