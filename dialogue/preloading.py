@@ -35,7 +35,7 @@ class BackgroundNLU:
     def _model(self) -> NLU:
         self.start()
         if not self._loaded.done():
-            with self._terminal.busy("Loading my English"):
+            with self._terminal.busy("Loading my English. The first time, it is a download"):
                 self._loaded.exception()
         while self._notices:
             self._terminal.notice(self._notices.pop())

@@ -153,7 +153,7 @@ def _saved(folder: Path) -> Any:
     try:
         saved = datasets.load_from_disk(str(folder))
     except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"{folder} is not a whole saved data set: {_brief(error)}") from None
+        raise InputError(f"{folder} is not a whole saved data set: {quoted(error, 200)}") from None
     return saved if isinstance(saved, dict) else {"train": saved}
 
 
@@ -166,16 +166,13 @@ def _downloaded(spec: str) -> Any:
     try:
         return datasets.load_dataset(**named.groupdict())
     except Exception as error:  # The hub's and the readers' errors share no narrower base.
-        cause = _brief(error)
+        cause = " ".join(str(error).split()) or type(error).__name__
     if "scripts are no longer supported" in cause:
         cause = f"it is a loading script. Try {spec}@refs/convert/parquet."
+    elif "check your connection" in cause:
+        cause = "it cannot be reached."
     elif "Config name is missing" in cause:
         configs = cause.partition("configs: ")[2].partition("]")[0].lstrip("[")
         cause = f"it has several configurations. Add one as in {spec}:NAME, from {configs}."
-    raise InputError(
-        f"{quoted(spec, 100)} is not a file here, and the hub did not give it: {cause}"
-    )
-
-
-def _brief(error: Exception) -> str:
-    return " ".join(str(error).split())[:300] or type(error).__name__
+    hint = nearest(spec, (one.as_posix() for one in Path().glob("*/*")))
+    raise InputError(f"There is no file {spec}, and the hub did not give it: {cause[:300]}{hint}")

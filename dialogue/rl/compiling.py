@@ -1,11 +1,11 @@
 """Numba's cache, where there is a place for it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = Callable[..., Any]
 
 
 def cached_njit(**options: Any) -> Callable[[Function], Function]:

@@ -118,7 +118,8 @@ def load(tmp_path):
     server.shutdown()
 
 
-def test_a_hub_name_gives_its_splits_or_says_what_to_add(load):
+def test_a_hub_name_gives_its_splits_or_says_what_to_add(load, tmp_path):
+    (tmp_path / "anna" / "no").mkdir(parents=True)
     rows = {
         "ann/split train": ["train"],
         "ann/split dev": ["validation"],
@@ -127,7 +128,7 @@ def test_a_hub_name_gives_its_splits_or_says_what_to_add(load):
         "ann/two:long": ["yes"],
         f"ann/old@{PARQUET}": ["converted"],
     }
-    causes = {"ann/two": "'short', 'long'", "ann/old": f"ann/old@{PARQUET}", "ann/no": "exist"}
+    causes = {"ann/two": "'short', 'long'", "ann/old": f"ann/old@{PARQUET}", "ann/no": "'anna/no'?"}
     # The failures come first, or `datasets` would answer them from its cache.
     answers = dict(zip(causes | rows, load(*causes, *rows), strict=True))
     assert {name: answers[name] for name in rows} == rows
