@@ -16,6 +16,7 @@ from nlu_nlg.summary.claims import claims_for
 
 MOST_WORDS = 60
 _MOST_DOUBTS_TOLD = 3
+_LONGEST_DOUBT = 160  # characters
 _SOURCES = {"shown": "you showed me", "told": "you told me", "inferred": "I worked out"}
 
 
@@ -96,7 +97,8 @@ def _doubts(knowledge: Knowledge) -> str:
     if not doubted.wins:
         return "There may be more to learn."
     claims = claims_for(doubted)
-    if len(wording.parts(claims)) == len(claims) <= 2 and not is_long(claims, equipment):
+    is_brief = len(wording.describe(claims, equipment)) <= _LONGEST_DOUBT
+    if len(wording.parts(claims)) == len(claims) <= 2 and is_brief:
         phrases = [wording.phrase(claim.about, equipment) for claim in claims]
         return f"I am still unsure about {'; and about '.join(phrases)}."
     some = [name_win(win, equipment) for win, _ in knowledge.doubts[:_MOST_DOUBTS_TOLD]]

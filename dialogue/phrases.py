@@ -5,6 +5,7 @@ from games.equipment import Equipment
 from games.grid import cells_of
 from nlu_nlg.mrl import Signal
 from nlu_nlg.mrl.acts import Confirm, ReadBack, Request
+from nlu_nlg.mrl.topics import Orientation, Rotate
 
 COMMANDS = {
     "undo": Signal.UNDO,
@@ -44,6 +45,8 @@ def needs(question: Question | None, equipment: Equipment) -> str:
         return "Say yes if I have it right, or tell me what to change."
     if isinstance(act, Confirm) or act is Signal.OTHER_PLAYER:
         return 'I need a yes, a no, or "I don\'t know".'
+    if isinstance(act, Request) and isinstance(act.topic, Orientation | Rotate):
+        return 'Name the cells of each, or say "any way round", "no other way" or "I don\'t know".'
     if isinstance(act, Request):
         return 'Name the rows, columns or cells, or say "anywhere", "nowhere" or "I don\'t know".'
     return f'Name the cells of a win, as in "{example_win(equipment)}", or just tell me the rules.'

@@ -304,6 +304,12 @@ def test_a_read_back_gives_the_rules_once(tmp_path):
         assert sum(isinstance(remark, Panel) for remark in turn.remarks) == 1
 
 
+def test_a_yes_to_which_way_is_told_how_to_name_a_way():
+    lesson = start("gobblet", "Win(cells(a1,a2,a3,b1))")
+    put(lesson, "Request(orientation())")
+    assert "any way round" in lesson.hear("Affirm()").text
+
+
 def test_a_rulebook_without_a_win_cannot_be_simulated():
     with pytest.raises(InputError, match="'empty' has no win"):
         simulate(Rulebook("empty", standard_rulebook("gobblet").equipment, frozenset()), 1.0)
