@@ -1,4 +1,4 @@
-"""Sets of small numbers as 64-bit blocks, and searches over 64 bytes at a time.
+"""Sets of small numbers as 64-bit blocks, and searches over 64 small numbers at a time.
 
 Numba has no words for these operations, so they are written in LLVM's, which it lowers to
 whatever the processor offers. Nothing here needs a particular processor.
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from naming_game.rules import lean
 
 Blocks = NDArray[np.uint64]
-Bytes = NDArray[np.uint8]
+Numbers = NDArray[np.unsignedinteger[Any]]
 
 BLOCK = 64
 EMPTY = np.uint64(0)
@@ -69,23 +69,43 @@ def _nth_bit_by_halving(block: np.uint64, rank: int) -> int:
 
 
 @intrinsic
-def _greatest_byte(_typing: Any, row: Any, _block: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = _load_block(context, builder, signature, arguments)
-        greatest = _call(builder, f"llvm.vector.reduce.umax.v{BLOCK}i8", vector)
-        return builder.zext(greatest, ir.IntType(64))
+def greatest(_typing: Any, row: Any) -> Any:
+    """Find the greatest number in a row of whole blocks, which is a field of a record."""
 
-    return types.int64(row, types.int64), emit
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        blocks = [
+            _load_block(context, builder, signature, [arguments[0], ir.IntType(64)(block)])
+            for block in range(row.nitems // BLOCK)
+        ]
+        best = blocks[0]
+        for block in blocks[1:]:
+            best = builder.select(builder.icmp_unsigned(">", block, best), block, best)
+        number = _call(builder, f"llvm.vector.reduce.umax.v{BLOCK}{best.type.element}", best)
+        return builder.zext(number, ir.IntType(64))
+
+    return types.int64(row), emit
 
 
 @intrinsic
-def places_of(_typing: Any, row: Any, _block: Any, _byte: Any) -> Any:
-    """Give the set of places that hold `byte`, in one block of a contiguous row of bytes."""
+def odd_places(_typing: Any, row: Any, _block: Any) -> Any:
+    """Give the set of places that hold an odd number, in one block of a contiguous row."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector = _load_block(context, builder, signature, arguments)
-        byte = builder.trunc(arguments[2], ir.IntType(8))
-        first = builder.insert_element(vector, byte, ir.IntType(32)(0))
+        lowest = builder.trunc(vector, ir.VectorType(ir.IntType(1), BLOCK))
+        return builder.bitcast(lowest, ir.IntType(BLOCK))
+
+    return types.uint64(row, types.int64), emit
+
+
+@intrinsic
+def places_of(_typing: Any, row: Any, _block: Any, _number: Any) -> Any:
+    """Give the set of places that hold a number, in one block of a contiguous row."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = _load_block(context, builder, signature, arguments)
+        number = builder.trunc(arguments[2], vector.type.element)
+        first = builder.insert_element(vector, number, ir.IntType(32)(0))
         copies = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), BLOCK)(None))
         return builder.bitcast(builder.icmp_unsigned("==", vector, copies), ir.IntType(BLOCK))
 
@@ -93,9 +113,10 @@ def places_of(_typing: Any, row: Any, _block: Any, _byte: Any) -> Any:
 
 
 def _load_block(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Emit a load, as a vector, of block `arguments[1]` of the row of bytes `arguments[0]`."""
+    """Emit a load, as a vector, of block `arguments[1]` of the row `arguments[0]`."""
     row = context.make_array(signature.args[0])(context, builder, arguments[0])
-    blocks = builder.bitcast(row.data, ir.VectorType(ir.IntType(8), BLOCK).as_pointer())
+    element = context.get_data_type(signature.args[0].dtype)
+    blocks = builder.bitcast(row.data, ir.VectorType(element, BLOCK).as_pointer())
     return builder.load(builder.gep(blocks, [arguments[1]]), align=1)
 
 
@@ -111,20 +132,11 @@ def padded(size: int) -> int:
     return -(-size // BLOCK) * BLOCK
 
 
-def zero_bytes(rows: int, size: int) -> Bytes:
+def zero_rows(rows: int, size: int, kind: np.dtype[Any]) -> Numbers:
     """Make (rows, padded(size)) zeros, whose blocks start where the cache's lines do."""
-    room = np.zeros(rows * padded(size) + BLOCK, dtype=np.uint8)
+    room = np.zeros(rows * padded(size) * kind.itemsize + BLOCK, dtype=np.uint8)
     start = -room.ctypes.data % BLOCK
-    return room[start : start - BLOCK].reshape(rows, -1)
-
-
-@lean
-def greatest(row: Bytes, blocks: int) -> int:
-    """Find the greatest byte in a contiguous row of whole blocks."""
-    best = 0
-    for block in range(blocks):
-        best = max(best, _greatest_byte(row, block))
-    return best
+    return room[start : start - BLOCK].view(kind).reshape(rows, -1)
 
 
 @lean

@@ -1,6 +1,5 @@
 """Algorithm 1 of Leung et al. (2025), compiled for one learner and one partner rule."""
 
-import contextlib
 import functools
 import hashlib
 import importlib
@@ -12,6 +11,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from dialogue.rl.compiling import cached_njit
 from naming_game.metrics import Tally, record_lexicon, write_measures
 from naming_game.network import Network
 from naming_game.rules import (
@@ -115,7 +115,7 @@ def compile_kernel(learner: Learner, rule: PartnerRule, choose_topics: bool) -> 
         rows: Floats,
     ) -> None:
         """Play from iteration `start`, and measure at each stop for which `rows` has a row."""
-        agents, concepts = tally.words.shape
+        _, agents, concepts = tally.labels.shape
         rng = streams.learner
         for index, stop in enumerate(stops):
             won = 0
@@ -168,10 +168,7 @@ def _compile(play: Callable[..., None], hooks: list[Callable[..., Any]]) -> Call
     options = {"_nrt": False, "error_model": "numpy", "nogil": True}
     if all(hook.__module__.startswith("naming_game.") for hook in hooks):
         play.__qualname__ = f"play_{_fingerprint(hooks)}"
-        # Numba raises this when neither the install nor the user's cache folder is writable.
-        with contextlib.suppress(RuntimeError):
-            cached: Callable[..., None] = numba.njit(cache=True, **options)(play)
-            return cached
+        return cached_njit(**options)(play)
     fresh: Callable[..., None] = numba.njit(**options)(play)
     return fresh
 

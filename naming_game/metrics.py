@@ -14,17 +14,17 @@ from naming_game.rules import NOTHING, Floats, Indices, Labels, lean
 
 MEASURES = ("ace", "ace_neighbours", "ace_training", "acc", "dls", "ndl")
 ALL_PAIRS, NEIGHBOURS = 0, 1
+SAYING, HEARING = 0, 1
 
 
 class Tally(NamedTuple):
     """The lexicons as last seen, and counts that follow from them."""
 
-    words: Labels  # (agents, concepts): the word that each agent says
-    concepts: Labels  # (agents, words): the concept that each agent understands
-    sayers: Indices  # (concepts, words): how many agents say the word for the concept
-    hearers: Indices  # (concepts, words): how many take the word for the concept
+    # On the SAYING side an index is a concept and its label a word; in HEARING, the reverse.
+    labels: Labels  # (sides, agents, indices): each agent's label for each index
+    users: Indices  # (sides, indices, labels): how many agents give the index that label
     successes: NDArray[np.int64]  # (2,): (speaker, listener, concept) triples that would succeed
-    hashes: NDArray[np.uint64]  # (agents,): of each row of `concepts`
+    hashes: NDArray[np.uint64]  # (agents,): of each agent's HEARING labels
     links: int  # ordered pairs of neighbours
 
 
@@ -32,10 +32,8 @@ def empty_tally(network: Network, concepts: int) -> Tally:
     """Make the tally of agents who know no word."""
     agents = len(network.degrees)
     return Tally(
-        words=np.full((agents, concepts), NOTHING, dtype=np.int16),
-        concepts=np.full((agents, concepts), NOTHING, dtype=np.int16),
-        sayers=np.zeros((concepts, concepts), dtype=np.int32),
-        hearers=np.zeros((concepts, concepts), dtype=np.int32),
+        labels=np.full((2, agents, concepts), NOTHING, dtype=np.int16),
+        users=np.zeros((2, concepts, concepts), dtype=np.int32),
         successes=np.zeros(2, dtype=np.int64),
         hashes=np.zeros(agents, dtype=np.uint64),
         links=int(network.degrees.sum()),
@@ -47,27 +45,14 @@ def record_lexicon(
     tally: Tally, network: Network, agent: int, words: Labels, concepts: Labels
 ) -> None:
     """Bring the tally up to date with an agent's word for each concept, and the reverse."""
-    size = len(words)
-    if _differ(words, tally.words[agent]):
-        for concept in range(size):
-            if words[concept] != tally.words[agent, concept]:
-                _check_label(words[concept], size)
-                _count_saying(tally, network, agent, concept, -1)
-                tally.words[agent, concept] = words[concept]
-                _count_saying(tally, network, agent, concept, 1)
-    if _differ(concepts, tally.concepts[agent]):
-        for word in range(size):
-            if concepts[word] != tally.concepts[agent, word]:
-                _check_label(concepts[word], size)
-                _count_hearing(tally, network, agent, word, -1)
-                tally.concepts[agent, word] = concepts[word]
-                _count_hearing(tally, network, agent, word, 1)
+    _record(tally, network, agent, SAYING, words)
+    _record(tally, network, agent, HEARING, concepts)
 
 
 @lean
 def write_measures(tally: Tally, success_rate: float, scratch: Indices, row: Floats) -> None:
     """Fill `row` with the MEASURES. `scratch` is (4 × max(agents, concepts),)."""
-    agents, concepts = tally.words.shape
+    _, agents, concepts = tally.labels.shape
     commonest, users, distinct = _group_lexicons(tally, scratch)
     row[0] = tally.successes[ALL_PAIRS] / (agents * (agents - 1) * concepts)
     row[1] = (
@@ -75,7 +60,7 @@ def write_measures(tally: Tally, success_rate: float, scratch: Indices, row: Flo
     )
     row[2] = success_rate
     row[3] = users / agents
-    row[4] = _specificity(tally.concepts[commonest], scratch)
+    row[4] = _specificity(tally.labels[HEARING, commonest], scratch)
     row[5] = distinct
 
 
@@ -87,7 +72,7 @@ def _check_label(label: int, size: int) -> None:
 
 @lean
 def _is_complete(tally: Tally) -> bool:
-    agents = len(tally.words)
+    agents = len(tally.hashes)
     return tally.links == agents * (agents - 1)
 
 
@@ -100,31 +85,33 @@ def _differ(one: Labels, other: Labels) -> bool:
 
 
 @lean
-def _count_saying(tally: Tally, network: Network, agent: int, concept: int, sign: int) -> None:
-    """Add or take away the successes that an agent's word for a concept brings."""
-    word = tally.words[agent, concept]
-    if word == NOTHING:
-        return
-    tally.sayers[concept, word] += sign
-    itself = tally.concepts[agent, word] == concept
-    tally.successes[ALL_PAIRS] += sign * (tally.hearers[concept, word] - itself)
-    if not _is_complete(tally):
-        agreeing = _neighbours_with(network, agent, tally.concepts[:, word], concept)
-        tally.successes[NEIGHBOURS] += sign * agreeing
+def _record(tally: Tally, network: Network, agent: int, side: int, labels: Labels) -> None:
+    known = tally.labels[side, agent]
+    if _differ(labels, known):
+        for index in range(len(labels)):
+            if labels[index] != known[index]:
+                _check_label(labels[index], len(labels))
+                _count(tally, network, agent, side, index, -1)
+                known[index] = labels[index]
+                _count(tally, network, agent, side, index, 1)
 
 
 @lean
-def _count_hearing(tally: Tally, network: Network, agent: int, word: int, sign: int) -> None:
-    """Add or take away the successes that an agent's concept for a word brings."""
-    concept = tally.concepts[agent, word]
-    if concept == NOTHING:
+def _count(tally: Tally, network: Network, agent: int, side: int, index: int, sign: int) -> None:
+    """Add or take away the successes that one entry of an agent's lexicon brings.
+
+    They come from the agents whose entry on the other side leads back to `index`.
+    """
+    label, other = tally.labels[side, agent, index], 1 - side
+    if label == NOTHING:
         return
-    tally.hashes[agent] ^= _scramble(np.uint64(word * tally.words.shape[1] + concept + 1))
-    tally.hearers[concept, word] += sign
-    itself = tally.words[agent, concept] == word
-    tally.successes[ALL_PAIRS] += sign * (tally.sayers[concept, word] - itself)
+    if side == HEARING:
+        tally.hashes[agent] ^= _scramble(np.uint64(index * tally.labels.shape[2] + label + 1))
+    tally.users[side, index, label] += sign
+    itself = tally.labels[other, agent, label] == index
+    tally.successes[ALL_PAIRS] += sign * (tally.users[other, label, index] - itself)
     if not _is_complete(tally):
-        agreeing = _neighbours_with(network, agent, tally.words[:, concept], word)
+        agreeing = _neighbours_with(network, agent, tally.labels[other, :, label], index)
         tally.successes[NEIGHBOURS] += sign * agreeing
 
 
@@ -145,7 +132,7 @@ def _scramble(number: np.uint64) -> np.uint64:
 @lean
 def _group_lexicons(tally: Tally, scratch: Indices) -> tuple[int, int, int]:
     """Give the first user of the commonest lexicon, its number of users, and the NDL."""
-    agents = len(tally.concepts)
+    agents = len(tally.hashes)
     buckets, users = scratch[: 3 * agents], scratch[3 * agents : 4 * agents]
     buckets[:] = NOTHING
     users[:] = 0
@@ -169,7 +156,7 @@ def _group_lexicons(tally: Tally, scratch: Indices) -> tuple[int, int, int]:
 def _same_lexicon(tally: Tally, one: int, other: int) -> bool:
     if tally.hashes[one] != tally.hashes[other]:
         return False
-    return not _differ(tally.concepts[one], tally.concepts[other])
+    return not _differ(tally.labels[HEARING, one], tally.labels[HEARING, other])
 
 
 @lean

@@ -91,7 +91,11 @@ def choose(state: Preferences, draws: Floats, slots: Indices) -> None:
     """Draw neighbours by Eq. 2: each agent's first whose cumulative weight exceeds its draw."""
     groups, agents = len(state.sums), len(slots)
     _accumulate(state)
-    if _rebalance(state):
+    any_extreme = False
+    for agent in range(agents):
+        any_extreme |= _is_extreme(state.totals[agent])
+    if any_extreme:
+        _rebalance(state)
         _accumulate(state)
     for agent in range(agents):
         draws[agent] *= state.totals[agent]
@@ -149,12 +153,15 @@ def _accumulate(state: Preferences) -> None:
 
 
 @lean
-def _rebalance(state: Preferences) -> bool:
+def _is_extreme(total: float) -> bool:
+    return (total <= LEAST_TOTAL) | (total >= GREATEST_TOTAL)
+
+
+@lean
+def _rebalance(state: Preferences) -> None:
     """Weigh against the favourite where weights have left the range, as at extreme temperatures."""
-    changed = False
     for agent in range(len(state.degrees)):
-        if not LEAST_TOTAL < state.totals[agent] < GREATEST_TOTAL:
-            changed = True
+        if _is_extreme(state.totals[agent]):
             favourite = state.values[agent, 0]
             for slot in range(state.degrees[agent]):
                 if state.inverse_temperature * (state.values[agent, slot] - favourite) > 0:
@@ -164,7 +171,6 @@ def _rebalance(state: Preferences) -> bool:
                 _weigh(state, agent, slot)
             for group in range(len(state.sums)):
                 _sum_group(state, agent, group)
-    return changed
 
 
 def policy(state: Preferences, agent: int) -> Floats:

@@ -13,7 +13,7 @@ from dialogue.rl.seeds import generator
 from naming_game.errors import InputError
 from naming_game.experiment import Experiment, set_up
 from naming_game.kernel import REMEMBERED_ITERATIONS, Streams, compile_kernel, empty_workspace
-from naming_game.metrics import MEASURES, empty_tally
+from naming_game.metrics import HEARING, MEASURES, SAYING, empty_tally
 from naming_game.rules import NOTHING, Floats, Indices, Labels
 
 GAMES_A_CALL = 2_000_000  # compiled code does not hear Ctrl-C, so it returns this often
@@ -87,12 +87,12 @@ class Population:
     def lexicons(self) -> Labels:
         """Give (agents, words): the concept that each agent takes a word for, or −1 for none."""
         self._read_lexicons()
-        return self._tally.concepts.copy()
+        return self._tally.labels[HEARING].copy()
 
     def reverse_lexicons(self) -> Labels:
         """Give (agents, concepts): the word that each agent says, or −1 for none."""
         self._read_lexicons()
-        return self._tally.words.copy()
+        return self._tally.labels[SAYING].copy()
 
     def show(self, lexicons: int = 5, words: int = 12) -> str:
         """Lay out the commonest lexicons, a line each, with the concepts of the first words."""

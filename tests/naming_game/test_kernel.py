@@ -49,7 +49,7 @@ def test_tables_wider_than_a_block_agree_all_the_way_to_convergence():
     agents=st.integers(5, 20),
     concepts=st.sampled_from([1, 2, 3, 8, 64]),
     graph=st.sampled_from(["complete", "scale-free", "small-world"]),
-    rate=st.sampled_from([0.0, 1e-9, 0.05, 0.25, 0.5, 0.7, 0.95, 1.0]) | st.floats(0, 1),
+    rate=st.sampled_from([0.0, 1e-9, 0.002, 0.05, 0.25, 0.5, 0.7, 0.95, 1.0]) | st.floats(0, 1),
     partner_rate=st.floats(0, 1),
     inverse_temperature=st.floats(-100, 100),
     seed=st.integers(0, 9),

@@ -32,12 +32,12 @@ def test_runs_and_seeds_have_streams_of_their_own():
 
 
 def test_a_size_that_cannot_fit_is_refused_with_its_need():
-    with pytest.raises(InputError, match=r"need 6\d,\d{3}\.\d GB of memory"):
+    with pytest.raises(InputError, match=r"need 7\d,\d{3}\.\d GB of memory"):
         Population(agents=100_000, concepts=8_000)
 
 
 def test_the_estimate_of_memory_is_close():
-    options = {"agents": 200, "concepts": 150}
+    options = {"agents": 200, "concepts": 150, "rate": 0.1}  # a low rate needs the most
     population = Population(**options)
     parts = [*population.minds, *population.preferences, *population.network, *population._tally]
     used = sum(np.asarray(part).nbytes for part in parts)
