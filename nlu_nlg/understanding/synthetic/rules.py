@@ -8,7 +8,7 @@ from nlu_nlg.mrl.descriptions import ANY, Description, Place
 from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.phrases import DIRECTIONS, Given, Phrases
 
-LENGTHS = {4: 12, 3: 5, 5: 3, 6: 1, 2: 0.4, 7: 0.15, 8: 0.1}
+LENGTHS = {4: 12, 3: 5, 5: 3, 6: 1, 2: 1, 7: 0.25, 8: 0.2}
 
 
 def places(kinds: Sequence[str]) -> tuple[Place, ...]:
