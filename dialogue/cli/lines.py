@@ -2,12 +2,14 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any
 
 from games.errors import InputError
 
 Answer = tuple[dict[str, Any], str]
+_CHUNK = 1 << 16
 
 
 def _decoded(line: bytes) -> str:
@@ -17,19 +19,42 @@ def _decoded(line: bytes) -> str:
         raise InputError("not UTF-8 text.") from None
 
 
-def answer_lines(answer: Callable[[str], Answer], failed: dict[str, Any], as_json: bool) -> None:
-    """Print each line's record or its text. A bad line gets `failed`, and fails at the end."""
+def _arrivals() -> Iterator[list[bytes]]:
+    """The lines that have come so far: many from a file, one from a program that awaits each."""
+    pending: list[bytes] = []
+    while chunk := sys.stdin.buffer.read1(_CHUNK):  # type: ignore[attr-defined]
+        *whole, rest = chunk.split(b"\n")
+        if whole:
+            yield [b"".join([*pending, whole[0]]), *whole[1:]]
+            pending = []
+        pending.append(rest)
+    if last := b"".join(pending):
+        yield [last]
+
+
+def answer_lines(
+    answer: Callable[[str], Answer],
+    failed: dict[str, Any],
+    as_json: bool,
+    prepare: Callable[[list[str]], None] = lambda _: None,
+) -> None:
+    """Print each line's record or its text. A bad line gets `failed`, and fails at the end.
+
+    `prepare` sees the lines that arrived together, before any of them is answered.
+    """
     from dialogue.terminal import harmless
 
-    problems, encoding = [], sys.stdout.encoding
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        try:
-            record, text = answer(_decoded(line))
-        except InputError as error:
-            problems.append(text := f"Line {number}: {error}")
-            record = failed | {"error": text}
-        text = " ".join(harmless(text).splitlines()).encode(encoding, "replace").decode(encoding)
-        print(json.dumps(record) if as_json else text, flush=True)
+    problems, encoding, numbers = [], sys.stdout.encoding, count(1)
+    for lines in _arrivals():
+        prepare([line.decode("utf-8-sig", "replace").strip() for line in lines])
+        for line, number in zip(lines, numbers, strict=False):
+            try:
+                record, text = answer(_decoded(line))
+            except InputError as error:
+                problems.append(text := f"Line {number}: {error}")
+                record = failed | {"error": text}
+            shown = " ".join(harmless(text).splitlines()).encode(encoding, "replace")
+            print(json.dumps(record) if as_json else shown.decode(encoding), flush=True)
     if problems:
         more = f" There are {len(problems)} such lines." if problems[1:] else ""
         raise InputError(problems[0] + more)

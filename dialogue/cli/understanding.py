@@ -1,8 +1,10 @@
 """`tutee understand`, `tutee train nlu` and `tutee evaluate nlu`."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,9 +16,15 @@ from games.errors import InputError
 
 if TYPE_CHECKING:
     from games.equipment import Equipment
+    from nlu_nlg.understanding.interpreter import Interpreter
 
 DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-base"
 _PLOTTED = 4
+
+# An act, its MRL, the confidence and the detail.
+_Result = tuple[str, str, float, float]
+_SILENCE = ("Other", "Other()", 1.0, 1.0)
+_FAILED = dict.fromkeys(("act", "mrl", "confidence"))
 
 
 class Split(StrEnum):
@@ -50,6 +58,37 @@ def _reply(text: str) -> tuple[str, str, "Equipment | None"]:
     return say, question, Equipment.from_dict(named) if named else None
 
 
+class _Batches:
+    """Reads the lines that arrive together in one pass, which is several times as fast."""
+
+    def __init__(self, interpreter: "Interpreter") -> None:
+        self._interpreter = interpreter
+        self._read: dict[str, _Result | InputError] = {}
+
+    def prepare(self, lines: list[str]) -> None:
+        from nlu_nlg.understanding.dialects import Heard
+
+        self._read, replies = {}, {}
+        for line in lines:
+            try:
+                replies[line] = Heard.of(*_reply(line))
+            except InputError as error:
+                self._read[line] = error
+        guesses = self._interpreter.guess([*replies.values()])
+        self._read |= {line: found[0] for line, found in zip(replies, guesses, strict=True)}
+
+    def read(self, line: str) -> _Result:
+        if isinstance(result := self._read[line], InputError):
+            raise result
+        return result
+
+
+def _answer(read: Callable[[str], _Result], line: str) -> Answer:
+    act, mrl, confidence, detail = read(line) if _reply(line)[0].strip() else _SILENCE
+    record = {"act": act, "mrl": mrl, "confidence": round(confidence, 3)}
+    return record | {"detail": round(detail, 3)}, f"{mrl}\t{confidence:.2f}"
+
+
 def understand(
     nlu: Annotated[
         str, typer.Option(help="default, embedded, a trained folder or module:factory.")
@@ -64,25 +103,17 @@ def understand(
     from dialogue.plugins import is_factory
     from nlu_nlg.understanding.loading import load_interpreter
 
-    plugin: Any = find_nlu(nlu) if is_factory(nlu) else None
-    interpreter = None if plugin else load_interpreter(nlu)
+    if is_factory(nlu):
+        plugin = find_nlu(nlu)
 
-    def read(say: str, question: str, equipment: "Equipment | None") -> dict[str, Any]:
-        if not say.strip():
-            return {"act": "Other", "mrl": "Other()", "confidence": 1.0, "detail": 1.0}
-        if interpreter:
-            from nlu_nlg.understanding.dialects import Heard
+        def read(line: str) -> _Result:
+            meaning, confidence, detail = best_reading(plugin, *_reply(line))
+            return meaning.act, str(meaning), confidence, detail
 
-            return interpreter.guess([Heard.of(say, question, equipment)])[0][0]._asdict()
-        meaning, confidence, detail = best_reading(plugin, say, question, equipment)
-        return {"act": meaning.act, "mrl": str(meaning), "confidence": confidence, "detail": detail}
-
-    def answer(line: str) -> Answer:
-        result = read(*_reply(line))
-        result |= {name: round(result[name], 4) for name in ("confidence", "detail")}
-        return result, f"{result['mrl']}\t{result['confidence']:.2f}"
-
-    answer_lines(answer, dict.fromkeys(("act", "mrl", "confidence")), as_json)
+        answer_lines(partial(_answer, read), _FAILED, as_json)
+    else:
+        batches = _Batches(load_interpreter(nlu))
+        answer_lines(partial(_answer, batches.read), _FAILED, as_json, batches.prepare)
 
 
 def train_nlu(
