@@ -1,4 +1,4 @@
-"""The search's speed beside OpenSpiel's alpha-beta, and how often it proves a value in a second.
+"""The search's speed beside OpenSpiel's alpha-beta, its proofs, and what its estimate is worth.
 
 python benchmarks/search.py
 """
@@ -37,27 +37,50 @@ def centrality(state: pyspiel.State) -> float:
 
 
 def compare_speed(depth: int, count: int, rng: Random) -> None:
+    """Time both searches with an estimate at the horizon, and both with none.
+
+    A level horizon is the best case for alpha-beta, as every first move cuts off, but it picks
+    no move. Each of our searches starts with an empty table.
+    """
     rules, game = standard_rulebook("connect-four"), pyspiel.load_game("connect_four")
-    # A constant is the best case for alpha-beta, as every first move cuts off, but picks no move.
-    estimates = {"a simple estimate": centrality, "no estimate": lambda _: 0}
-    ours, theirs = 0.0, dict.fromkeys(estimates, 0.0)
+    horizons = {True: centrality, False: lambda _: 0}
+    ours, theirs = dict.fromkeys(horizons, 0.0), dict.fromkeys(horizons, 0.0)
     for _ in range(count):
         position = quiet_position(rules, rng.randint(0, 8), rng)
         state = game.new_initial_state()
         for moment in position.history():
             if moment.last:
                 state.apply_action((moment.last.cell or 0) % rules.equipment.grid.columns)
-        search = Search(rules, table_bits=16)
-        began = time.perf_counter()
-        search.analyse(position, depth=depth)
-        ours += time.perf_counter() - began
-        for name, estimate in estimates.items():
+        for estimates, estimate in horizons.items():
+            search = Search(rules, table_bits=16, estimates=estimates)
+            began = time.perf_counter()
+            search.analyse(position, depth=depth)
+            ours[estimates] += time.perf_counter() - began
             began = time.perf_counter()
             alpha_beta_search(game, state, estimate, depth, maximizing_player_id=0)
-            theirs[name] += time.perf_counter() - began
-    print(f"Connect Four to depth {depth}, {count} positions: Tutee {ours:.3f} s")
-    for name, seconds in theirs.items():
-        print(f"  OpenSpiel with {name}: {seconds:.2f} s, {seconds / ours:.0f} times as long")
+            theirs[estimates] += time.perf_counter() - began
+    print(f"Connect Four to depth {depth}, {count} positions")
+    for name, our, their in (
+        ("Each with its estimate", ours[True], theirs[True]),
+        ("Neither with an estimate", ours[False], theirs[False]),
+        ("Only Tutee with an estimate", ours[True], theirs[False]),
+    ):
+        print(f"  {name}: {our:.4f} s against {their:.2f} s, {their / our:.0f} times as fast")
+
+
+def value_of_estimate(game: str, games: int, rng: Random) -> None:
+    """Play the search against itself without estimates, each opening from both sides."""
+    rules, points = standard_rulebook(game), 0.0
+    for _ in range(games // 2):
+        opening = quiet_position(rules, 2, rng)
+        for seat in (0, 1):
+            searches = [Search(rules, 12, estimates=player == seat) for player in (0, 1)]
+            position = opening
+            while not (verdict := searches[0].referee.verdict(position)):
+                found = searches[position.player].analyse(position, nodes=1_500, rng=rng)
+                position = position.after(found.best)
+            points += 0.5 if verdict.winner is None else verdict.winner == seat
+    print(f"{game}, with the estimate against without: {points / games:.1%} of {games} games")
 
 
 def prove_values(game: str, pieces: int, count: int, rng: Random) -> None:
@@ -78,6 +101,7 @@ def main(depth: int = 8, positions: int = 300, seed: int = 0) -> None:
     compare_speed(depth, 10, rng)
     prove_values("connect-four", 16, positions, rng)
     prove_values("quarto", 8, positions, rng)
+    value_of_estimate("quarto", 1_000, rng)
 
 
 if __name__ == "__main__":

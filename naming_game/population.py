@@ -87,12 +87,12 @@ class Population:
     def lexicons(self) -> Labels:
         """Give (agents, words): the concept that each agent takes a word for, or −1 for none."""
         self._read_lexicons()
-        return self._tally.labels[HEARING].copy()
+        return np.array(self._tally.labels[HEARING])
 
     def reverse_lexicons(self) -> Labels:
         """Give (agents, concepts): the word that each agent says, or −1 for none."""
         self._read_lexicons()
-        return self._tally.labels[SAYING].copy()
+        return np.array(self._tally.labels[SAYING])
 
     def show(self, lexicons: int = 5, words: int = 12) -> str:
         """Lay out the commonest lexicons, a line each, with the concepts of the first words."""

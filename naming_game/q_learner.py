@@ -150,10 +150,10 @@ def _place(agent: int, side: int, index: int, cell: int) -> tuple[int, int, int]
 
 @lean
 def _grade(tables: Tables, value: float, at_most: int) -> int:
-    grade = np.int64(at_most)
+    grade = at_most
     while value < tables.least[unsigned(grade)]:
         grade -= 1
-    return int(grade)
+    return grade
 
 
 @lean
@@ -249,7 +249,7 @@ def _lower_rivals(tables: Tables, agent: int, side: int, index: int, winner: int
 @lean
 def _lower(tables: Tables, agent: int, side: int, index: int, cell: int, grade: int) -> bool:
     """Move a cell of this grade, above the floor, towards −1. Say whether it moved."""
-    lower = np.int64(grade) - 2
+    lower = grade - 2
     if grade & 1:
         place = _place(agent, side, index, cell)
         old = tables.floats[place]

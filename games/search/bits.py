@@ -1,13 +1,11 @@
-"""How the search's helpers are compiled, and the bit operations that Numba lacks."""
+"""The operations on bits and memory that Numba lacks."""
 
 from typing import Any
 
-from numba import njit, types
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
-
-# Helpers allocate nothing and only compiled code calls them. Leaving out reference counts and
-# Python wrappers makes them quicker to run and to compile.
-helper = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
 
 
 @intrinsic
@@ -34,3 +32,18 @@ def without_lowest(_context: Any, _mask: Any) -> Any:
         return builder.and_(args[0], builder.sub(args[0], args[0].type(1)))
 
     return types.int64(types.int64), generate
+
+
+@intrinsic
+def prefetch(_context: Any, array: Any, _index: Any) -> Any:
+    """Start to bring an item of a contiguous array into the processor's cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # to read, to keep, and data
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *hints)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *hints])
+
+    return types.void(array, types.int64), generate

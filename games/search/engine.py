@@ -1,9 +1,7 @@
 """Choose a move and say what it proves: iterative deepening around the compiled kernel."""
 
 import math
-import time
 from collections import Counter
-from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
@@ -14,6 +12,7 @@ from games.position import REPETITIONS_TO_DRAW, Move, Position
 from games.referee import Referee
 from games.rulebook import Rulebook
 from games.search import layout
+from games.search.budget import Budget
 from games.search.kernel import FINISHED, kernel
 from games.search.layout import MOVE_BITS, NO_MOVE, PROVED, WIN, Array
 
@@ -30,39 +29,29 @@ class Analysis(NamedTuple):
     Attributes:
         value: "win", "draw", "loss", or "unknown" if the search proved none of them.
         depth: The plies of the deepest search that was finished.
-        end: For a win or a loss with placed pieces, about how many are on the board by then.
+        score: For an unknown value, how far ahead the mover seems to be.
+        ranking: The moves that do not lose at once, the more promising first.
     """
 
     best: Move
     value: str
     depth: int = 1
     nodes: int = 0
-    end: int = 0
-
-
-@dataclass
-class Budget:
-    """The time and the nodes that one move may take."""
-
-    seconds: float
-    max_nodes: float
-    nodes: int = 0
-    began: float = field(default_factory=time.perf_counter)
-
-    def spent(self) -> float:
-        """The share that is used up."""
-        return max((time.perf_counter() - self.began) / self.seconds, self.nodes / self.max_nodes)
+    score: int = 0
+    ranking: tuple[Move, ...] = ()
 
 
 class Search:
     """Searches the games of one rulebook, and keeps what it finds from one move to the next.
 
-    The transposition table has `2**table_bits` entries of 16 bytes.
+    The transposition table has `2**table_bits` entries of 16 bytes. Without `estimates`, every
+    position at the horizon counts as level.
     """
 
-    def __init__(self, rulebook: Rulebook, table_bits: int = 20) -> None:
+    def __init__(self, rulebook: Rulebook, table_bits: int = 20, estimates: bool = True) -> None:
         self.referee = Referee(rulebook)
         self._rules, self._families = layout.pack_rules(rulebook)
+        self._rules["estimates"] = estimates
         self._stack = np.zeros(layout.MAX_PLIES, layout.FRAME)
         self._moves = np.empty(layout.MAX_LISTED_MOVES, np.int64)
         self._table = np.zeros(1 << table_bits, layout.ENTRY)
@@ -91,9 +80,17 @@ class Search:
             rng: Breaks ties between moves. Without `seconds`, the same seed gives the same move.
             prove: Spend the budget on the exact value, however far off the end of the game is.
         """
-        if not (seconds > 0 and nodes > 0):
-            raise InputError(f"A search needs more than 0 seconds and nodes, not {seconds:g}.")
-        budget = Budget(seconds, nodes)
+        return self.analyse_within(position, Budget(seconds, nodes), depth, rng, prove)
+
+    def analyse_within(
+        self,
+        position: Position,
+        budget: Budget,
+        depth: int | None = None,
+        rng: Random | None = None,
+        prove: bool = False,
+    ) -> Analysis:
+        """`analyse`, for a caller who shares one budget among several searches."""
         moves = self._ordered_moves(position, rng)
         candidates = []
         for move in moves:
@@ -139,12 +136,12 @@ class Search:
         """Search ever deeper, keeping the best move first in `moves`."""
         deepest = plies_left or layout.MAX_NESTED_DEPTH
         may_prove = plies_left is not None and limit is None
-        depth, value, score = 0, "unknown", None
+        depth, value, last = 0, "unknown", 0
         while value == "unknown" and depth < min(deepest, limit or deepest):
             until = _PROOF_BEGINS if may_prove else 1.0
             score = self._search(moves, depth + 1, WIN, budget, until if depth else math.inf)
             if score is not None:
-                depth += 1
+                depth, last = depth + 1, score
                 value = _proved(score, exhaustive=depth == plies_left)
                 continue
             if not may_prove:
@@ -154,10 +151,10 @@ class Search:
                 ranked = moves.copy()
                 score = self._search(ranked, deepest, 1, budget, 1.0 if prove else _PROOF_ENDS)
                 if score is not None:
-                    depth, value = deepest, _proved(score, exhaustive=True)
+                    depth, value, last = deepest, _proved(score, exhaustive=True), score
                     # When all moves lose, the one that looked best is the hardest to answer.
                     moves = moves if value == "loss" else ranked
-        return Analysis(moves[0], value, depth, budget.nodes, WIN - abs(score or 0))
+        return Analysis(moves[0], value, depth, budget.nodes, last, tuple(moves))
 
     def _search(
         self, moves: list[Move], depth: int, window: int, budget: Budget, until: float
@@ -176,7 +173,7 @@ class Search:
         ply = 0
         while ply != FINISHED and (share := until - budget.spent()) > 0:
             ply, nodes = self._advance(ply, math.ceil(min(self._slice, share * budget.max_nodes)))
-            budget.nodes += nodes
+            budget.charge(nodes)
         if root["best_move"] != NO_MOVE:
             moves.insert(0, moves.pop(codes.index(root["best_move"])))
         return int(root["best"]) if ply == FINISHED else None

@@ -6,16 +6,10 @@ leaves the clock and Ctrl-C to Python, and Numba can cache it, which it cannot d
 
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
-from zlib import crc32
 
-from numba import njit
-
-from games.search.bits import count_bits, helper, lowest_bit, without_lowest
+from games.search.bits import count_bits, lowest_bit, without_lowest
+from games.search.compiling import entry_point, helper, source_digest
 from games.search.layout import (
-    AT_LEAST,
-    AT_MOST,
-    EXACT,
     MOVE_BITS,
     MOVE_MASK,
     NESTED,
@@ -39,25 +33,17 @@ from games.search.moves import (
     make_move,
     safe_cells,
 )
+from games.search.table import recall, remember, set_key
 
 FINISHED = -1
 # How a move is being searched: in full, to see only if it is better, or that less deeply too.
 _FULL, _SCOUT, _REDUCED = range(3)
 _UNREDUCED_MOVES, _REDUCTION = 2, 2
 _FIRST_RANK = 1 << 30 << MOVE_BITS
-_MULTIPLIER = 0x2545F4914F6CDD1D
-
-
-@helper
-def _key(rules: Record, frame: Record) -> int:
-    """A 64-bit hash of the position."""
-    key: int = (2 * frame.held + frame.player + 3) * _MULTIPLIER
-    nested = rules.kind == NESTED
-    for index in range(2 * rules.sizes if nested else rules.planes):
-        key = (key ^ (frame.layers[index] if nested else frame.planes[index])) * _MULTIPLIER
-        key = (key ^ key >> 32 & 0xFFFFFFFF) * _MULTIPLIER
-        key ^= key >> 32 & 0xFFFFFFFF
-    return key
+# A preview of the moves pays for itself this far from the horizon.
+_PREVIEW_DEPTH = 10
+# A move that forces the reply gets no estimate there, and loses this much rank instead.
+_FORCED = 50
 
 
 @helper
@@ -73,8 +59,43 @@ def _repeats(rules: Record, frame: Record, drawn: Array) -> bool:
 
 
 @helper
+def _play(
+    rules: Record, families: Array, frame: Record, child: Record, move: int, table: Array
+) -> None:
+    changed = make_move(rules, frame, child, move)
+    set_key(rules, child, table)
+    find_threats(rules, families, child, changed)
+
+
+@helper
+def _preview(
+    rules: Record, families: Array, frame: Record, child: Record, moves: Array, table: Array
+) -> int:
+    """Glance at where each move leads: to rank it, or to find that it settles the frame's score."""
+    child.alpha, child.beta = -frame.beta, -frame.alpha
+    for index in range(frame.next, frame.end):
+        _play(rules, families, frame, child, moves[index] & MOVE_MASK, table)
+        child.depth = 0
+        glance, _ = assess_owned(rules, families, child)
+        child.depth = frame.depth - 1
+        known = glance if abs(glance) > PROVED else UNDECIDED
+        if known == UNDECIDED:
+            known, _ = recall(child, table)
+        if known <= -frame.beta:
+            return int(-known)
+        moves[index] -= (_FORCED if glance == UNDECIDED else glance) << MOVE_BITS
+    return UNDECIDED
+
+
+@helper
 def _enter(
-    rules: Record, families: Array, frame: Record, moves: Array, table: Array, drawn: Array
+    rules: Record,
+    families: Array,
+    frame: Record,
+    spare: Record,
+    moves: Array,
+    table: Array,
+    drawn: Array,
 ) -> int:
     """The score of a new node if it needs no search; otherwise UNDECIDED, with its moves listed."""
     choices = 0
@@ -87,17 +108,9 @@ def _enter(
     if score != UNDECIDED:
         return int(score)
 
-    frame.key, favourite = _key(rules, frame), NO_MOVE
-    slot = frame.key & len(table) - 2
-    entry = table[slot if table[slot].key == frame.key else slot + 1]
-    if entry.key == frame.key:
-        score, favourite, deep = entry.score, entry.move, entry.depth >= frame.depth
-        if entry.bound & AT_LEAST and score >= frame.beta and (deep or score > PROVED):
-            return int(score)
-        if entry.bound & AT_MOST and score <= frame.alpha and (deep or score < -PROVED):
-            return int(score)
-        if entry.bound == EXACT and deep:
-            return int(score)
+    score, favourite = recall(frame, table)
+    if score != UNDECIDED:
+        return int(score)
 
     if rules.kind == NESTED:
         list_nested(rules, frame, moves)
@@ -113,6 +126,10 @@ def _enter(
             pieces = without_lowest(pieces)
     if frame.end == frame.next:
         return 0 if rules.kind == NESTED else int(frame.age + 1 - WIN)
+    if rules.kind == OWNED and frame.depth >= _PREVIEW_DEPTH and frame.end - frame.next > 1:
+        score = _preview(rules, families, frame, spare, moves, table)
+        if score != UNDECIDED:
+            return int(score)
     for index in range(frame.next, frame.end):
         if moves[index] & MOVE_MASK == favourite:
             moves[index] += _FIRST_RANK
@@ -125,16 +142,16 @@ def _enter(
 
 
 @helper
-def _descend(rules: Record, families: Array, frame: Record, child: Record, moves: Array) -> None:
+def _descend(
+    rules: Record, families: Array, frame: Record, child: Record, moves: Array, table: Array
+) -> None:
     """Set up the child for the best-ranked move that is left."""
     pick = frame.next
     for index in range(frame.next + 1, frame.end):
         if moves[index] > moves[pick]:
             pick = index
     moves[pick], moves[frame.next] = moves[frame.next], moves[pick]
-    find_threats(
-        rules, families, child, make_move(rules, frame, child, moves[frame.next] & MOVE_MASK)
-    )
+    _play(rules, families, frame, child, moves[frame.next] & MOVE_MASK, table)
     is_forced = rules.kind == OWNED and frame.end - frame.next == 1 and frame.best_move == NO_MOVE
     child.depth = frame.depth if is_forced else frame.depth - 1
     if frame.scouting == _REDUCED:
@@ -165,16 +182,7 @@ def _absorb(frame: Record, moves: Array, table: Array, score: int) -> int:
     frame.scouting = _SCOUT if frame.next < frame.reduce_from else _REDUCED
     if score < frame.beta and frame.next < frame.end:
         return UNDECIDED
-    # Of each pair of slots, the first keeps the deeper search and the second the latest.
-    slot = frame.key & len(table) - 2
-    is_kept = table[slot].key != frame.key and table[slot].depth > frame.depth
-    entry = table[slot + 1 if is_kept else slot]
-    if frame.best > frame.floor:
-        entry.move = frame.best_move
-    elif entry.key != frame.key:
-        entry.move = NO_MOVE
-    entry.key, entry.score, entry.depth = frame.key, frame.best, frame.depth
-    entry.bound = AT_LEAST * (frame.best > frame.floor) + AT_MOST * (frame.best < frame.beta)
+    remember(frame, table)
     return int(frame.best)
 
 
@@ -184,11 +192,9 @@ Kernel = Callable[[Array, Array, Array, Array, Array, Array, int, int], tuple[in
 @cache
 def kernel() -> Kernel:
     """The search loop. Its first call compiles it, or loads it from Numba's cache."""
-    # Numba notices changes to this file alone, but it does key its cache on closure variables.
-    sources = ("bits.py", "evaluation.py", "layout.py", "moves.py", "patterns.py")
-    digest = crc32(b"".join((files("games.search") / name).read_bytes() for name in sources))
+    digest = source_digest()
 
-    @njit(cache=True, _nrt=False, no_cfunc_wrapper=True)
+    @entry_point
     def advance(
         all_rules: Array,
         families: Array,
@@ -207,9 +213,9 @@ def kernel() -> Kernel:
         if ply == 0:
             find_threats(rules, families, stack[0], (1 << rules.planes) - 1)
         for nodes in range(1, budget + 1):
-            _descend(rules, families, stack[ply], stack[ply + 1], moves)
+            _descend(rules, families, stack[ply], stack[ply + 1], moves, table)
             ply += 1
-            score = _enter(rules, families, stack[ply], moves, table, drawn)
+            score = _enter(rules, families, stack[ply], stack[ply + 1], moves, table, drawn)
             while score != UNDECIDED:
                 if ply == 0:
                     return FINISHED, nodes

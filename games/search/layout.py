@@ -5,6 +5,7 @@ Bitboards are int64, since Numba turns a mix of signed and unsigned integers int
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -30,8 +31,9 @@ WIN = 30_000
 PROVED = 20_000
 UNDECIDED = 1 << 20
 
+LANES = 4
 MAX_PLANES = 16
-MAX_PLIES = 2 * MAX_CELLS + 2
+MAX_PLIES = 2 * MAX_CELLS + 3
 MAX_NESTED_DEPTH = 40
 MAX_LISTED_MOVES = MAX_CELLS**3
 
@@ -50,15 +52,17 @@ def _record(scalars: str, **arrays: int) -> np.dtype[np.void]:
 # where that plane's families begin in the array of families.
 RULES = _record(
     "kind gravity distinct planes sizes stacks columns has_losses line_count selective "
-    "full bottom left last_rows",
+    "estimates full bottom left last_rows",
     starts=2 * MAX_PLANES + 1,
     cell_worth=MAX_CELLS,
     piece_planes=MAX_CELLS,
     plane_pieces=MAX_PLANES,
     lines=MAX_CELLS + 3,
 )
-# All the placements of one shape: a cell of `anchors` stands for `shape` shifted up to it.
-FAMILY = _record("anchors shape")
+# All the placements of up to LANES shapes of `size` cells each. A cell of a shape's `anchors`
+# stands for the cells that are each of its `offsets` higher. `counted` are the anchors that the
+# estimate looks at.
+FAMILY = _record("size", anchors=LANES, counted=LANES, offsets=MAX_CELLS * LANES)
 # One ply of the search. `threats` are the cells that would complete a win on each plane. Its
 # moves are listed before `end`, `next` is being searched, and those from `reduce_from` on get a
 # shallower look first.
@@ -92,7 +96,8 @@ def pack_rules(rulebook: Rulebook) -> tuple[Array, Array]:
         lowest = win.cells & -win.cells
         anchors[2 * plane + (win.outcome == "lose")][win.cells // lowest] |= lowest
         worth.update(cells_of(win.cells) if win.outcome == "win" else ())
-    families = signed(x for group in anchors for shape in group for x in (group[shape], shape))
+    # With gravity, a win in one column is always seen coming.
+    families = [_families(group, grid.column(0) * equipment.gravity) for group in anchors]
 
     piece_planes, lines = planes_by_piece(equipment), long_lines(grid)
     owned_kind = NESTED if equipment.covers else OWNED
@@ -114,7 +119,7 @@ def pack_rules(rulebook: Rulebook) -> tuple[Array, Array]:
         has_losses=any(anchors[LOSES::2]),
         line_count=len(lines),
         lines=lines,
-        starts=np.cumsum([0, *map(len, anchors)]).tolist(),
+        starts=np.cumsum([0, *map(len, families)]).tolist(),
         cell_worth=[63 * worth[c] // max(worth.values(), default=1) for c in range(grid.size)],
         piece_planes=piece_planes,
         plane_pieces=[
@@ -122,7 +127,26 @@ def pack_rules(rulebook: Rulebook) -> tuple[Array, Array]:
             for plane in range(MAX_PLANES)
         ],
     )
-    return rules, families.view(FAMILY)
+    return rules, np.concatenate(families)
+
+
+def _families(anchors: dict[int, int], uncounted: int) -> Array:
+    """FAMILY records for each shape's anchors. Shapes within `uncounted` are not `counted`."""
+    bundles: list[list[int]] = []
+    for _, alike in groupby(sorted(anchors, key=int.bit_count), key=int.bit_count):
+        shapes = list(alike)
+        bundles += [shapes[first : first + LANES] for first in range(0, len(shapes), LANES)]
+    families = np.zeros(len(bundles), FAMILY)
+    for family, shapes in zip(families, bundles, strict=True):
+        _fill(
+            family,
+            size=shapes[0].bit_count(),
+            anchors=[anchors[shape] for shape in shapes],
+            counted=[anchors[shape] if shape & ~uncounted else 0 for shape in shapes],
+        )
+        for lane, shape in enumerate(shapes):
+            family["offsets"][lane::LANES][: family["size"]] = list(cells_of(shape))
+    return families
 
 
 def pack_position(position: Position, frame: Record) -> None:

@@ -1,8 +1,9 @@
 """The equipment's moves, compiled. Moves that lose at once are left out of the lists."""
 
 from games.position import THREAT_SIZE
-from games.search.bits import count_bits, helper, lowest_bit, without_lowest
-from games.search.evaluation import estimate
+from games.search.bits import count_bits, lowest_bit, without_lowest
+from games.search.compiling import helper
+from games.search.evaluation import estimate, estimate_shared
 from games.search.layout import (
     LOSES,
     MOVE_BITS,
@@ -92,10 +93,7 @@ def assess_owned(rules: Record, families: Array, frame: Record) -> tuple[int, in
 
 @helper
 def assess_shared(rules: Record, frame: Record) -> tuple[int, int]:
-    """The score if a glance settles it, or else UNDECIDED and the pieces worth choosing.
-
-    A threat of shared pieces belongs to neither player, so the estimate is always level.
-    """
+    """The score if a glance settles it, or else UNDECIDED and the pieces worth choosing."""
     cells = landings(rules, frame)
     pieces = frame.supply if frame.held < 0 else 1 << frame.held
     if not cells or not pieces:
@@ -110,7 +108,7 @@ def assess_shared(rules: Record, frame: Record) -> tuple[int, int]:
             return frame.age + 1 - WIN, 0
     elif pieces & deadly:
         return WIN - frame.age - 1, 0
-    return (UNDECIDED if frame.depth > 0 else 0), pieces
+    return (UNDECIDED if frame.depth > 0 else estimate_shared(rules, frame, deadly)), pieces
 
 
 @helper

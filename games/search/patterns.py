@@ -4,41 +4,39 @@ Each function looks at all the placements of a shape at once. Bit `a` of `board 
 whether the placement anchored at cell `a` has a piece at that offset.
 """
 
-from games.search.bits import count_bits, helper, lowest_bit, without_lowest
+from games.search.bits import count_bits, lowest_bit
+from games.search.compiling import helper
+from games.search.lanes import load, spread, union
 from games.search.layout import WIN, WINS, Array, Record
 
 
 @helper
 def completions(rules: Record, families: Array, plane: int, outcome: int, board: int) -> int:
     """The cells, empty or not, where one more piece on this plane would complete a pattern."""
-    cells = 0
-    group = 2 * plane + outcome
+    cells, group = spread(0), 2 * plane + outcome
     for index in range(rules.starts[group], rules.starts[group + 1]):
-        whole, lacks_one, rest = families[index].anchors, 0, families[index].shape
-        while rest:
-            present = board >> lowest_bit(rest)
+        family = families[index]
+        whole, lacks_one = load(family.anchors, 0), spread(0)
+        for step in range(family.size):
+            present = board >> load(family.offsets, step)
             lacks_one = lacks_one & present | whole & ~present
             whole &= present
-            rest = without_lowest(rest)
-        rest = families[index].shape
-        while rest:
-            cells |= lacks_one << lowest_bit(rest)
-            rest = without_lowest(rest)
-    return cells & ~board
+        for step in range(family.size):
+            cells |= lacks_one << load(family.offsets, step)
+    return int(union(cells) & ~board)
 
 
 @helper
 def is_complete(rules: Record, families: Array, plane: int, outcome: int, board: int) -> bool:
     """Whether these cells hold one of the plane's patterns."""
-    group = 2 * plane + outcome
+    found, group = spread(0), 2 * plane + outcome
     for index in range(rules.starts[group], rules.starts[group + 1]):
-        whole, rest = families[index].anchors, families[index].shape
-        while rest:
-            whole &= board >> lowest_bit(rest)
-            rest = without_lowest(rest)
-        if whole:
-            return True
-    return False
+        family = families[index]
+        whole = load(family.anchors, 0)
+        for step in range(family.size):
+            whole &= board >> load(family.offsets, step)
+        found |= whole
+    return bool(union(found))
 
 
 @helper

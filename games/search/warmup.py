@@ -31,6 +31,8 @@ def wait_until_warm() -> None:
 
 if __name__ == "__main__":
     from games.rulebook import standard_rulebook
-    from games.search.engine import Search
+    from games.search.compiling import can_cache
+    from games.search.player import SearchPlayer
 
-    Search(standard_rulebook("tic-tac-toe"))
+    if can_cache():
+        SearchPlayer(standard_rulebook("tic-tac-toe"))

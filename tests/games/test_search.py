@@ -1,7 +1,12 @@
+import math
+import os
+import subprocess
+import sys
 from random import Random
 
 import pytest
 
+from games.analysis import read_game
 from games.equipment import Equipment
 from games.errors import InputError
 from games.matches import play_match
@@ -10,7 +15,9 @@ from games.players import TwoPlyPlayer
 from games.position import Position
 from games.referee import Referee
 from games.rulebook import Rulebook, Win, standard_games, standard_rulebook
+from games.search.budget import Budget
 from games.search.engine import Search
+from games.search.forecast import Forecaster
 from games.search.player import SearchPlayer
 
 PROPERTIES = {"height": ["tall", "short"], "metal": ["gold", "silver", "tin"]}
@@ -187,7 +194,7 @@ def test_traps_never_give_up_a_draw_and_win_more_than_plain_best_moves():
     rules = standard_rulebook("tic-tac-toe")
     referee, opponent, wins = Referee(rules), TwoPlyPlayer(rules), {}
     for sets_traps in (False, True):
-        players = [SearchPlayer(rules, table_bits=12, sets_traps=sets_traps), opponent]
+        players = [SearchPlayer(rules, nodes=50_000, sets_traps=sets_traps), opponent]
         winners = []
         for seed in range(30):
             position, rng = Position.start(rules.equipment), Random(seed)
@@ -197,3 +204,64 @@ def test_traps_never_give_up_a_draw_and_win_more_than_plain_best_moves():
         assert 1 not in winners
         wins[sets_traps] = winners.count(0)
     assert wins[True] > wins[False]
+
+
+@pytest.mark.parametrize(
+    "kind", ["owned", "dropped on an odd board", "dropped on 64 cells", "64 cells"]
+)
+def test_forecasts_and_traps_keep_to_minimax_under_any_rules(kind):
+    equipment, rng = Equipment.from_dict({"name": "x", **EQUIPMENT[kind]}), Random(3)
+    values = set()
+    for _ in range(25):
+        rules = random_rules(equipment, rng, wins=4)
+        referee = Referee(rules)
+        position = random_position(referee, equipment.grid.size - 5, rng)
+        if equipment.grid.size - position.occupied.bit_count() > 6:
+            continue
+        known, sign = {}, 1 - 2 * position.player
+        value = minimax(referee, position, 99, known)
+        values.add(sign * value)
+        replies = Forecaster(rules).replies(position, Budget(math.inf, math.inf), rng)
+        assert (not replies) == (sign * value == 1)
+        if replies:
+            assert sum(reply.chance for reply in replies) == pytest.approx(1)
+            likeliest = max(replies, key=lambda reply: reply.chance).move
+            assert minimax(referee, position.after(likeliest), 98, known) == value
+        move = SearchPlayer(rules, nodes=20_000, table_bits=8).choose(position, rng)
+        assert minimax(referee, position.after(move), 98, known) == value
+    assert 0 in values
+
+
+@pytest.mark.parametrize("nodes", [1, 300, 30_000])
+def test_a_player_that_sets_traps_blocks_and_repeats_on_any_budget(nodes):
+    rules = standard_rulebook("connect-four")
+    for line, choices in (("1 4 2 4 7 4", ["4"]), ("1 4 4 4", list("1234567"))):
+        position = read_game(Referee(rules), line)
+        moves = {SearchPlayer(rules, nodes=nodes).choose(position, Random(0)) for _ in range(2)}
+        assert len(moves) == 1
+        assert moves <= {read_move(position, text) for text in choices}
+
+
+def test_shared_pieces_count_the_safe_ones_that_are_left():
+    rules = standard_rulebook("quarto")
+    # Three light pieces in a row: of the eight dark ones, one is placed and seven are safe.
+    position = read_game(Referee(rules), "LTRO a1 LSQO b1 LTQH c1 DSRH")
+    assert Search(rules).analyse(position, depth=1).score > 0
+    assert Search(rules, estimates=False).analyse(position, depth=1).score == 0
+
+
+def test_the_search_compiles_for_any_processor_and_without_a_cache():
+    script = (
+        "from games.position import Position\n"
+        "from games.rulebook import standard_rulebook\n"
+        "from games.search.compiling import can_cache\n"
+        "from games.search.engine import Search\n"
+        "rules = standard_rulebook('connect-four')\n"
+        "print(can_cache(), Search(rules).analyse(Position.start(rules.equipment), depth=11).nodes)"
+    )
+    # This locator finds a place only for code that was typed into IPython.
+    nowhere = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | nowhere)
+    rules = standard_rulebook("connect-four")
+    nodes = Search(rules).analyse(Position.start(rules.equipment), depth=11).nodes
+    assert printed.split() == [b"False", b"%d" % nodes]
