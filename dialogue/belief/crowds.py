@@ -16,8 +16,8 @@ from nlu_nlg.mrl import places
 
 # A teacher either shows bare wins or crowds its boards. These pairs are in that order.
 HABITS = np.log([0.78, 0.22])
-_BARE = np.log([0.995, 0.08])
-_CROWDED = np.log([0.005, 0.92])
+_BARE = np.log([0.995, 0.02])
+_CROWDED = np.log([0.005, 0.98])
 _FEW_EXTRAS = 3
 _PLAYED_ON = -1.2
 _SMALL_GROUP = 8

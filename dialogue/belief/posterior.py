@@ -16,7 +16,7 @@ from dialogue.belief.teacher import INFORMATIVENESS, OrderlyTeacher, Teacher
 
 SAMPLES = 400
 # What getting the whole rulebook right is worth, beside its F1.
-EXACTNESS = 0.1
+EXACTNESS = 0.25
 _FEWEST_SAMPLES = 24
 _NEGLIGIBLE = 0.004
 _THRESHOLDS = np.array([[0.5], [0.4], [0.62]])

@@ -37,7 +37,7 @@ _UNSEEN_OTHER = np.array([[0.25, 0.15, 0.35, 0.1, 0.15]] * 2 + [[0.02, 0.15, 0.2
 
 _ALL_PROPERTIES = np.array([[0.95], [0.12], [0.12]])
 SHAPE_HAS_OWN_PROPERTIES = 0.035
-FAMILY_HAS_OWN_PROPERTIES = 0.012
+FAMILY_HAS_OWN_PROPERTIES = 0.02
 
 # Exceptions, for one family alone and for all the families of a shape.
 OWN_REGULAR = np.array([0.003, 0.06, 0.04])

@@ -16,7 +16,7 @@ from dialogue.belief.shapes import fits_inside, placement_count, shape_of
 from dialogue.evidence import Demonstration, Judged, Shown
 
 MOST_SHAPES = 6
-_MOST_READINGS = 5
+_MOST_READINGS = 8
 _BEAM = 6
 _MARGIN = 6.0
 _RECENT = 64

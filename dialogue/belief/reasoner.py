@@ -41,6 +41,7 @@ SURE = 0.95
 _DOUBTFUL = 0.05
 _WORTH_ASKING = 0.01
 _PATIENCE = 3
+_LONGEST_RUN, _PASSABLE = 3, 0.4
 _RIVALS_WEIGHED = 3
 TURN_SCALE = 20
 
@@ -124,13 +125,17 @@ class BeliefReasoner:
         record, view = self._record, self._now()
         rng = generator(self.seed, "questions", len(record.entries), record.turns)
         appraiser = Appraiser(view.posterior, rng)
+        found = Asker(record, appraiser, self.acts == "paper").best()
+        found = [one for one in found if one.worth.information > _WORTH_ASKING]
         all_told = view.posterior.tally.closed and view.conclusions
         if not (record.exhausted or all_told or record.fruitless >= _PATIENCE):
             worth = appraiser.demonstration() if view.conclusions else Worth(5.0, 1.0, 1.0)
-            yield Candidate("new", NEW_WIN, Question(Signal.NEW_WIN), worth)
-        for one in Asker(record, appraiser, self.acts == "paper").best():
-            if one.worth.information > _WORTH_ASKING:
-                yield one
+            # Typing win after win is dull, so a person who answers gets a passable question.
+            answers = view.posterior.tally.trusting and not record.declined
+            weary = answers and record.run >= _LONGEST_RUN
+            if not (weary and any(one.worth.overall > _PASSABLE * worth.overall for one in found)):
+                yield Candidate("new", NEW_WIN, Question(Signal.NEW_WIN), worth)
+        yield from found
         if view.conclusions and self._read_backs_left:
             reviews = islice(self._reviews(appraiser), _RIVALS_WEIGHED)
             if review := max(reviews, key=lambda one: one.worth.overall, default=None):

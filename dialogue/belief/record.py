@@ -53,7 +53,8 @@ class Record:
         affirmed: The shapes of the boards that were said to win in answer to a question.
         mentioned: Every placement that was ever said to win.
         answered, declined: How often the teacher did and did not know.
-        fruitless: How many requests for a demonstration in a row brought nothing.
+        run: How many requests for a demonstration have just come in a row.
+        fruitless: How many such requests in a row brought nothing.
     """
 
     equipment: Equipment
@@ -71,6 +72,7 @@ class Record:
     turns: int = 0
     answered: int = 0
     declined: int = 0
+    run: int = 0
     fruitless: int = 0
     exhausted: bool = False
 
@@ -87,6 +89,7 @@ class Record:
         self.turns += 1
         self.current = question.demonstration or self.current
         act = question.act
+        self.run = self.run + 1 if act is Signal.NEW_WIN else 0
         if act is Signal.NEW_WIN:
             self.fruitless = 0 if observation.facts else self.fruitless + 1
         elif isinstance(act, ReadBack):

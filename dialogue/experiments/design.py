@@ -6,7 +6,7 @@ from typing import Any
 
 from dialogue.agents import BASELINES
 from dialogue.experiments.provenance import shipped_policies
-from dialogue.experiments.trials import TEN, Trial
+from dialogue.experiments.trials import ADAPTIVE, TEN, Trial
 from dialogue.partners import PARTNERS
 from dialogue.policies.courses import LEVELS
 
@@ -49,7 +49,7 @@ class Size:
 
 SIZES = {
     "quick": Size(30, 5, 2, 2, 2, 2, 2, 4, 2),
-    "standard": Size(1000, 250, 3, 5, 90, 120, 60, 200, 10),
+    "standard": Size(1000, 300, 3, 5, 90, 120, 120, 200, 10),
     "full": Size(10_000, 10_000, 5, 5, 500, 120, 120, 200, 10),
 }
 
@@ -111,7 +111,7 @@ def _trained_afresh(size: Size, seed: int) -> Iterator[Study]:
     house = {level: Trial(HOUSE, level, size.compared) for level in MAIN_LEVELS}
     every, dialogues = list(house.values()), size.default_training
     mixed = {"game": None, "informativeness": None, "dialogues": dialogues * len(MAIN_LEVELS)}
-    yield _study("default", "adaptive", seed, every, **mixed)
+    yield _study("default", ADAPTIVE, seed, every, **mixed)
     for level in MAIN_LEVELS:
         trials = [house[level], *(t for game in GAMES for t in _crossed(game, level, count, kept))]
         training = {"game": None, "informativeness": level, "dialogues": dialogues}

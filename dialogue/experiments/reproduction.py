@@ -36,7 +36,7 @@ def reproduce(
     try:
         results = list(zip(studies, run(run_study, studies, description="Dialogues"), strict=True))
         records = [
-            record | {key: study[key] for key in ("agent", "policy", "seed")}
+            {key: study[key] for key in ("agent", "policy", "seed")} | record
             for study, result in results
             for record in result["records"]
         ]

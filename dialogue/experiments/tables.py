@@ -7,7 +7,7 @@ from typing import Any
 
 from dialogue.agents import BASELINES
 from dialogue.experiments.design import GAMES, HOUSE, MAIN_LEVELS, WILD, Study, level_name
-from dialogue.experiments.trials import DIRECTIONS, GLOBAL_ACTS, LOCAL_ACTS, TEN, Record
+from dialogue.experiments.trials import ADAPTIVE, DIRECTIONS, GLOBAL_ACTS, LOCAL_ACTS, TEN, Record
 from dialogue.rl.intervals import mean_interval
 from dialogue.rulebook_generator import EQUIPMENT_CYCLE
 
@@ -69,7 +69,7 @@ def learning_curves(results: Iterable[tuple[Study, Record]]) -> Table:
     def points() -> Iterator[Record]:
         for study, result in results:
             agent, history = study["agent"], result["history"]
-            if history and (agent == "paper" or study["policy"] == "adaptive"):
+            if history and (agent == "paper" or study["policy"] == ADAPTIVE):
                 width = -(-len(history) // _WINDOWS[agent])
                 for number, (level, reward) in enumerate(history):
                     game = study["training"]["game"]
@@ -166,7 +166,7 @@ def policy_returns(records: Sequence[Record]) -> Table:
     for (agent, _, level, _), group in grouped(
         lessons, ("agent", "rules", "informativeness", "seed")
     ).items():
-        learned = _where(group, policy=[level_name(level) if agent == "paper" else "adaptive"])
+        learned = _where(group, policy=[level_name(level) if agent == "paper" else ADAPTIVE])
         best = {name: mean_of(name)(learned) for name in ("return", "return_10")}
         paired += [
             record | {f"{name}_shortfall": value - record[name] for name, value in best.items()}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
@@ -29,6 +30,7 @@ from nlu_nlg.mrl.topics import ChangePiece, Reason, RemovePiece
 Record = dict[str, Any]
 
 TEN = 10
+ADAPTIVE, PRIOR_MEAN = "adaptive", "prior mean"
 DIRECTIONS = {(1, 0): "row", (0, 1): "column", (-1, 1): "diagonal", (1, 1): "antidiagonal"}
 GLOBAL_ACTS = ("NewWinC()", "WinC()", "ReadBack()")
 LOCAL_ACTS = (
@@ -61,24 +63,27 @@ class Trial(NamedTuple):
 def run_study(config: Mapping[str, Any]) -> Record:
     """Train or load a policy, and put it through its trials."""
     agent, seed, training = config["agent"], config["seed"], config["training"]
-    trained, history = None, []
+    policies: dict[str, Policy | None] = {config["policy"]: None}
+    history = []
     with threadpool_limits(1):
         if training:
             equipment = training["game"] and load_equipment(training["game"])
             course = Course(agent, equipment, training["informativeness"], seed)
             done = Training(course).run(training["dialogues"])
-            trained = done.learner.policy()
+            policies[config["policy"]] = trained = done.learner.policy()
+            if config["policy"] == ADAPTIVE:
+                policies[PRIOR_MEAN] = trained.prior_mean()
             history = [(one.informativeness, round(one.reward, 4)) for one in done.history]
         records = []
-        for trial in map(Trial._make, config["trials"]):
+        for name, trial in product(policies, map(Trial._make, config["trials"])):
             books = _rulebooks(trial.rules)
             for index in range(trial.dialogues):
                 truth = books[(seed * trial.dialogues + index) % len(books)]
-                policy = trained or load_policy(config["policy"], agent, truth.equipment)
+                policy = policies[name] or load_policy(name, agent, truth.equipment)
                 # These are the seeds of `tutee simulate --seed`.
                 own = derive_seed(seed, "dialogue", index)
                 held = _hold(agent, policy, truth, trial, own, keep=index < trial.kept)
-                records += [trial._asdict() | record for record in held]
+                records += [trial._asdict() | record | {"policy": name} for record in held]
     return {"history": history, "records": records}
 
 

@@ -9,7 +9,8 @@ are multiplied by how much a turn promises, so that their errors are small where
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,15 +38,17 @@ class Offer:
     """The questions on offer, as the processes see them.
 
     Attributes:
+        local: The numbers of those that the local policy picks among.
         stakes: (questions,) each one's promise, brought between 0 and 1. `stake` is the largest.
         state: The state's features, and then `stake`.
         points: (questions, inputs): the same, and then each question's features.
-        priors: (questions,) the prior mean of what each adds, which is 0 for the best promise.
+        priors: (questions,) the prior mean of what each adds, which is 0 for the best `promise`.
     """
 
     def __init__(self, choices: Choices, recipe: Recipe) -> None:
         outlook = recipe.outlook
         self.questions = [one for one in choices.options if one.scope != "finish"]
+        self.local = [n for n, one in enumerate(self.questions) if one.scope in LOCAL_SCOPES]
         self.may_go_on = bool(self.questions) and not outlook.must_stop(choices.state)
         self.must_go_on = self.may_go_on and outlook.must_go_on(choices.state)
         promises = [outlook.promise(choices.state, one) for one in self.questions]
@@ -53,34 +56,41 @@ class Offer:
         self.stakes, self.stake = np.array(stakes), max(stakes, default=_LEAST_STAKE)
         self.state = (*choices.state, self.stake)
         self.points = np.array([self.state + one.features for one in self.questions])
-        self.priors = _PRIOR_SLOPE * (np.array(promises) - max(promises, default=0.0))
+        self.promise = max(promises, default=0.0)
+        self.priors = _PRIOR_SLOPE * (np.array(promises) - self.promise)
 
 
-def decide(choices: Choices, recipe: Recipe, levels: Sequence[Estimate]) -> Option:
-    """Choose a turn, given how to estimate the values at each of `LEVELS`."""
-    offer, (of_state, globally, locally) = Offer(choices, recipe), levels
+def decide(
+    choices: Choices, recipe: Recipe, of_state: Estimate, pick: Callable[[Offer], Option]
+) -> Option:
+    """Finish, or `pick` a question if the state's value says that going on pays."""
+    offer = Offer(choices, recipe)
     # Finishing earns nothing more, so its value is known to be 0.
     if offer.must_go_on or (
         offer.may_go_on
         and offer.stake * of_state([0], np.array([offer.state]))[0] > recipe.turn_cost
     ):
-        return _best(offer, recipe.kinds, globally, locally)
+        return pick(offer)
     # The teacher gets to check the rules before the lesson ends.
     return choices.final_check or finishing(choices)
 
 
-def _best(offer: Offer, kinds: Sequence[str], globally: Estimate, locally: Estimate) -> Option:
+def best(recipe: Recipe, globally: Estimate, locally: Estimate, offer: Offer) -> Option:
+    """The global policy's pick among the local policy's, and the turns that have no kind."""
+
     def values(estimate: Estimate, actions: list[int], numbers: list[int]) -> Floats:
         learned = estimate(actions, offer.points[numbers])
-        found: Floats = offer.priors[numbers] + offer.stakes[numbers] * learned
+        found: Floats = base[numbers] + offer.stakes[numbers] * learned
         return found
 
-    questions = offer.questions
+    questions, base = offer.questions, offer.priors.copy()
     proposals = {one.scope: number for number, one in enumerate(questions)}
-    if local := [number for number, one in enumerate(questions) if one.scope in LOCAL_SCOPES]:
-        worth = values(locally, [kinds.index(questions[number].kind) for number in local], local)
+    if local := offer.local:
+        worth = values(locally, [recipe.kinds.index(questions[n].kind) for n in local], local)
         ranked = (local[place] for place in worth.argsort(kind="stable"))
         proposals |= {questions[number].scope: number for number in ranked}
+        if recipe.contrasts:
+            base[local] = worth
     proposed = list(proposals.values())
     worth = values(globally, list(map(SCOPES.index, proposals)), proposed)
     return questions[proposed[worth.argmax()]]
@@ -94,4 +104,11 @@ class TrainedPolicy:
     levels: tuple[Values, ...]
 
     def choose(self, choices: Choices, rng: "Generator") -> Option:
-        return decide(choices, self.recipe, [level.mean for level in self.levels])
+        of_state, globally, locally = (level.mean for level in self.levels)
+        return decide(choices, self.recipe, of_state, partial(best, self.recipe, globally, locally))
+
+    def prior_mean(self) -> "TrainedPolicy":
+        """It stops by the same values, but has learned nothing of what to ask."""
+        of_state, *of_turns = self.levels
+        blank = (replace(level, weights=np.zeros_like(level.weights)) for level in of_turns)
+        return TrainedPolicy(self.recipe, (of_state, *blank))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from dialogue.policies.episodes import Step
-from dialogue.policies.hierarchy import LOCAL_SCOPES, SCOPES, Offer, TrainedPolicy, decide
+from dialogue.policies.hierarchy import LOCAL_SCOPES, SCOPES, Offer, TrainedPolicy, best, decide
 from dialogue.policies.recipes import Recipe
 from dialogue.protocols import Choices, Option
 from dialogue.rl.gp_sarsa import NO_ACTION, GPSarsa, Settings, discounted_returns
@@ -36,9 +36,15 @@ class Learner:
         )
 
     def choose(self, choices: Choices, rng: np.random.Generator) -> Option:
-        states, *turns = (partial(level.sample, rng=rng) for level in self.levels)
-        bolder = (partial(draw, scale=self.recipe.exploration) for draw in turns)
-        return decide(choices, self.recipe, [states, *bolder])
+        of_state = partial(self.levels[0].sample, rng=rng)
+        return decide(choices, self.recipe, of_state, partial(self._explore, rng))
+
+    def _explore(self, rng: np.random.Generator, offer: Offer) -> Option:
+        globally, locally = (
+            partial(level.sample, rng=rng, scale=self.recipe.exploration)
+            for level in self.levels[1:]
+        )
+        return best(self.recipe, globally, locally, offer)
 
     def learn(self, steps: Sequence[Step], last: Choices) -> None:
         """Update from one dialogue's questions, after which `last` was on offer.
@@ -57,6 +63,7 @@ class Learner:
             ]
         )
         surprises = [step.reward for step in steps] + recipe.discount * values[1:] - values[:-1]
+        surprises -= self._luck(offers)
         returns = values[:-1] + discounted_returns(surprises, recipe.discount * recipe.trace)
         if free := [number for number in range(len(steps)) if offers[number].may_go_on]:
             # Where more is at stake, returns vary more.
@@ -68,6 +75,10 @@ class Learner:
             )
             taken = [(offers[number], steps[number].option) for number in free]
             self._learn_turns(taken, returns[free] - going_on[free])
+
+    def _luck(self, offers: list[Offer]) -> Floats:
+        """The part of each turn's surprise that averages 0 whatever is asked, if any is known."""
+        return np.zeros(len(offers) - 1)
 
     def _learn_turns(self, taken: list[tuple[Offer, Option]], advantages: Floats) -> None:
         places = [(offer, offer.questions.index(option)) for offer, option in taken]

@@ -27,7 +27,9 @@ class Recipe:
         reward, training_reward: The one that is reported, and the one that is learned from.
         state_signal, turn_signal: The prior deviations of a state's value, and of what a turn adds.
         trace: The λ of its λ-returns.
-        exploration: Scales the posterior's deviation when values are drawn.
+        contrasts: Turns are learned against each other, and the two policies' values add up.
+        exploration: Scales the posterior's deviation when values are drawn. With `contrasts`, it is
+            the temperature, as a share of the largest promise.
         memory: After this many dialogues, a return's weight has fallen by a factor of e.
         cutoff: Training cuts a dialogue off after this many turns.
     """
@@ -45,6 +47,7 @@ class Recipe:
     noise: float
     discount: float
     trace: float
+    contrasts: bool
     exploration: float
     memory: int
     cutoff: int
@@ -52,20 +55,21 @@ class Recipe:
 
 _DEFAULT = Recipe(
     reasoner=belief.BeliefReasoner,
-    state=dict(zip(belief.STATE_FEATURES, (0.8, 0.6, 0.6, 1.5, 0.5, 1.5), strict=True)),
-    option=dict(zip(belief.OPTION_FEATURES, (0.8, 0.8, 0.6), strict=True)),
+    state=dict(zip(belief.STATE_FEATURES, (0.6, 0.7, 0.6, 2.0, 0.2, 0.8), strict=True)),
+    option=dict(zip(belief.OPTION_FEATURES, (1.2, 1.2, 1.2), strict=True)),
     kinds=(asking.SHIFT, asking.PROPERTY, asking.CHANGE, asking.LIST, asking.ORIENTATIONS),
     reward=rewards.KnowledgeReward,
     training_reward=rewards.ExpectedKnowledgeReward,
     turn_cost=rewards.TURN_COST,
     outlook=BeliefOutlook(),
     state_signal=0.3,
-    turn_signal=0.008,
+    turn_signal=0.02,
     noise=0.12,
     discount=1.0,
-    trace=0.5,
-    exploration=2.0,
-    memory=3000,
+    trace=0.7,
+    contrasts=True,
+    exploration=0.09,
+    memory=6000,
     cutoff=20,
 )
 RECIPES = {
@@ -84,6 +88,7 @@ RECIPES = {
         noise=10.0,
         discount=0.95,
         trace=0.6,
+        contrasts=False,
         exploration=2.0,
         memory=1500,
         cutoff=30,

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dialogue.policies.contrasts import ContrastingLearner
 from dialogue.policies.courses import Course
 from dialogue.policies.episodes import Episode
 from dialogue.policies.hierarchy import LEVELS
@@ -32,7 +33,7 @@ class Training:
 
     def __init__(self, course: Course) -> None:
         self.course, self.recipe = course, recipe_of(course.agent)
-        self.learner = Learner(self.recipe)
+        self.learner = (ContrastingLearner if self.recipe.contrasts else Learner)(self.recipe)
         self.history: list[Outcome] = []
 
     def advance(self) -> Outcome:

@@ -229,3 +229,14 @@ def test_a_known_shape_is_recognised_on_a_board_from_a_game():
     lesson.say(f"Show({', '.join(pieces)})")
     assert lesson.reasoner.conclusions()[Win(lesson.mask("a1 a2 b1 b2"), "color")] == "shown"
     assert not lesson.knows("e1 f1 g1")
+
+
+@pytest.mark.parametrize(("declines", "asks_again"), [(False, False), (True, True)])
+def test_a_person_who_answers_is_not_asked_for_a_fourth_win_in_a_row(declines, asks_again):
+    lesson = Teaching("gobblet")
+    if declines:
+        lesson.say("Win(row(4))").read_back("Unknown()")
+    for row in (1, 2, 3):
+        assert "new" in lesson.scopes
+        lesson.say(f"Win(row({row}))")
+    assert ("new" in lesson.scopes) == asks_again

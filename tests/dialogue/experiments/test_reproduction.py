@@ -32,6 +32,7 @@ def test_it_writes_every_table_and_plot_and_resumes(tmp_path, monkeypatch):
         for own, partner in design.CONDITIONS
     }
     before = (tmp_path / "returns.csv").read_text()
+    assert before.count(",prior mean,") == before.count(",adaptive,") == 3
     monkeypatch.setattr(reproduction, "run_study", None)
     monkeypatch.setattr(reproduction.plots, "PLOTS", {})
     reproduction.reproduce(tmp_path, TINY)
