@@ -87,6 +87,8 @@ def main(
         f"{mean(points):.1%} of the points: {points.count(1)} wins, {points.count(0.5)} draws, "
         f"{points.count(0)} losses"
     )
+    hopeless = sum(result["points"] == 0 and len(result["tutee"]) == 1 for result in results)
+    print(f"{hopeless} of the losses came after one move of ours")
     for side in ("tutee", "mcts"):
         times = [move for result in results for move in result[side]]
         print(f"{side}: {mean(times):.3f} s a move, at most {max(times):.3f}")

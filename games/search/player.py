@@ -1,4 +1,4 @@
-"""The search as a player. When it is not ahead, it gives the opponent room to go wrong."""
+"""The search as a player. When it expects no win, it gives the opponent room to go wrong."""
 
 import math
 from random import Random
@@ -7,17 +7,17 @@ from games.position import Move, Position
 from games.rulebook import Rulebook
 from games.search.budget import Budget
 from games.search.engine import Search
-from games.search.traps import Trapper
+from games.search.traps import MOST_MOVES, Trapper
 
 _FIRST_LOOK = 0.35
-_AHEAD = 30
+_BEHIND = -10
 
 
 class SearchPlayer:
     """Plays within `seconds` and `nodes` a move.
 
-    Where a first look finds no advantage, `sets_traps` spends the rest of the budget on finding
-    the move that is hardest to answer. It does so in games of placing owned pieces.
+    Where a first look proves a draw or a loss, or finds it behind, `sets_traps` spends the rest of
+    the budget on the move that is hardest to answer. It does so in games of placing owned pieces.
     """
 
     def __init__(
@@ -40,6 +40,8 @@ class SearchPlayer:
             found = self.search.analyse_within(position, budget.part(_FIRST_LOOK), rng=rng)
             if found.value == "win" or len(found.ranking) == 1:
                 return found.best
-            if found.value != "unknown" or found.score <= _AHEAD:
+            # With many moves to weigh and nothing proved, the search needs all of its time.
+            is_behind = found.score < _BEHIND and len(found.ranking) <= MOST_MOVES
+            if found.value != "unknown" or is_behind:
                 return self._trapper.choose(position, found, budget, rng)
         return self.search.analyse_within(position, budget.part(1), rng=rng).best

@@ -15,11 +15,11 @@ from games.search.forecast import Forecaster, Reply
 
 _POINTS = {"loss": 0.0, "draw": 0.5, "win": 1.0}
 _SCORE_SCALE = 80  # a score this much higher makes the odds of winning e times better
-_MOST_MOVES = 8
+MOST_MOVES = 8
 # Shares of the budget: the most for one forecast, and the least for one search.
 _FORECAST_SHARE, _PROBE_SHARE = 0.06, 0.02
 # The chance that the opponent finds the best reply whatever the forecast says.
-_CAUTION = 0.2
+_CAUTION = 0.3
 # A forecast is less sure for each turn further off.
 _DISCOUNT = 0.9
 _GOOD_ENOUGH = 0.8
@@ -86,7 +86,7 @@ class Trapper:
     def _options(self, turn: _Turn, budget: Budget, rng: Random) -> list[_Option]:
         """Our moves that the opponent cannot plainly beat, each with its likely replies."""
         value, forecasts = turn.found.value, {}
-        for move in turn.found.ranking[:_MOST_MOVES]:
+        for move in turn.found.ranking[:MOST_MOVES]:
             after = turn.position.after(move)
             if budget.spent() < 1 and not self._search.referee.verdict(after):
                 forecasts[move] = self._forecaster.replies(after, budget.part(_FORECAST_SHARE), rng)
