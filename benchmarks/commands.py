@@ -2,7 +2,7 @@
 # ruff: noqa: E501
 """Time every command and the Python API, cold and warm, on a small input and on ten times it.
 
-Run: python benchmarks/commands.py [--only WORD ...] [--long]
+Run: python benchmarks/commands.py [--only WORD ...] [--skip WORD ...]
 
 Each figure is the wall time of a whole process. Cold is the first run, with an empty Numba cache;
 warm is the same again. Base weights that are already downloaded stay so.
@@ -84,14 +84,15 @@ CASES = [
     Case("`tutee --help`", "tutee --help"),
     Case("`tutee`, the menu", "tutee"),
     Case("`teach`, to its first question", "tutee teach quarto --save {out}.json"),
-    Case("`teach`: replies", "tutee teach quarto --save {out}.json", 10, lines(*REPLIES)),
+    Case("`teach`, default NLU: replies", "tutee teach quarto --save {out}.json", 10, lines(*REPLIES)),
+    Case("`teach --nlu embedded`: replies", "tutee teach quarto --nlu embedded --save {out}.json", 10, lines(*REPLIES)),
     Case("`rules`: turns", "tutee rules lesson-{n}.json", 10),
     Case("`replay`: turns", "tutee replay lesson-{n}.json", 10),
     Case("`play`: moves", "tutee play connect-four", 8, lines(*"4435261", "again")),
     Case("`analyse --seconds 0.05`: games", "tutee analyse connect-four --seconds 0.05", 4, lines("4 4 3", "1 2")),
     Case("`simulate`: rulebooks", "tutee simulate rules-{n}.jsonl --informativeness 0.5", 3),
     Case("`compare`: rulebooks", "tutee compare rules-{n}.jsonl --repeats 1 --policy trained --policy random", 2),
-    Case("`understand`: lines", "tutee understand", 10, replies),
+    Case("`understand`, default NLU: lines", "tutee understand", 10, replies),
     Case("`say`: lines", "tutee say", 20, lines(*QUESTIONS)),
     Case("`train policy --agent paper`: dialogues", "tutee train policy --agent paper --dialogues {n} --out {out}", 40),
     Case("`train nlu --encoder rnn`, an epoch: rows", "tutee train nlu --corpus rows-{n}.jsonl --encoder rnn --epochs 1 --out {out}", 100),
@@ -105,15 +106,15 @@ CASES = [
     Case("`corpus label`: entries", "tutee corpus label study-20 --by a --out {out}.jsonl", 2, lines("")),
     Case("`corpus merge`: entries", "tutee corpus merge translated-{n}.jsonl --out {out}.jsonl", 10),
     Case("`study new`", "tutee study new {out}.toml"),
-    Case("`study run`: replies", "tutee study run study.toml p1 --out {out}", 2, lines(*REPLIES)),
+    Case("`study run`, default NLU: replies", "tutee study run study.toml p1 --out {out}", 2, lines(*REPLIES)),
     Case("`study report`: replies", "tutee study report study-{n} --out {out}", 2),
-    Case("`reproduce --quick`", "tutee reproduce --quick --out {out}", long=True),
+    Case("`reproduce --quick`", "tutee reproduce --quick --out {out}"),
     Case("`naming-game --help`", "naming-game --help"),
     Case("`naming-game run`: runs", f"naming-game run {NAMING}", 2),
     Case("`naming-game sweep` of two points: runs", f"naming-game sweep --rate 0.5,0.7 {NAMING}", 1),
     Case("`naming-game plot`: runs", "naming-game plot naming-{n}", 2),
     Case("`naming-game reproduce --quick`", "naming-game reproduce --quick --out {out}", long=True),
-    Case("`Lesson.hear`: replies", "python hear.py", 10, lines(*REPLIES)),
+    Case("`Lesson.hear`, default NLU: replies", "python hear.py", 10, lines(*REPLIES)),
     Case("`Lesson.receive` and `save`: replies", "python receive.py", 10, lines(*MEANINGS)),
     Case("`Population.step`: iterations", "python population.py {n}", 10_000),
 ]  # fmt: skip
@@ -178,10 +179,10 @@ def timings(case: Case, folder: Path, numbers: Iterator[int]) -> Iterator[float 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", default=[""], help="Words in the names to time.")
-    parser.add_argument("--long", action="store_true", help="Add those that take minutes.")
+    parser.add_argument("--skip", nargs="+", default=[], help="Words in the names to leave out.")
     options, numbers = parser.parse_args(), count()
     cases = [case for case in CASES if any(word in case.name for word in options.only)]
-    cases = [case for case in cases if options.long or not case.long]
+    cases = [case for case in cases if not any(word in case.name for word in options.skip)]
     with tempfile.TemporaryDirectory() as scratch:
         prepare(folder := Path(scratch), cases)
         print("| Command: what is counted | Size | Cold, s | Warm, s | Ten times the size, s |")
