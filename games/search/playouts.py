@@ -1,7 +1,7 @@
-"""Monte Carlo tree search for placed, owned pieces: UCT (Kocsis and Szepesvári, 2006).
+"""Monte Carlo tree search for placed, owned pieces, by UCT.
 
 It sees short forced wins, and beyond them judges a move by how games of random moves end. So it
-stands for an opponent with good instincts and no deep plan. It never chooses our own moves.
+stands for an opponent with good instincts and no deep plan. It only forecasts their moves.
 """
 
 import math
