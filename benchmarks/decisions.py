@@ -11,7 +11,7 @@ import numpy as np
 
 from dialogue.agents import AGENTS, load_agent
 from dialogue.manager import OPENING, Manager
-from dialogue.partners import StandardPartner
+from dialogue.partners import PARTNERS
 from dialogue.policies.courses import Course
 from dialogue.policies.training import Training
 from dialogue.rulebook_generator import generate_rulebooks
@@ -22,12 +22,12 @@ from nlu_nlg.mrl import Signal
 TURNS = 15
 
 
-def decisions(name: str, truth: Rulebook, seed: int) -> Iterator[float]:
+def decisions(name: str, truth: Rulebook, seed: int, teacher: str) -> Iterator[float]:
     """The milliseconds that each decision of one dialogue takes."""
     agent, rng = load_agent(name, equipment=truth.equipment), np.random.default_rng(seed)
     manager, partner = (
         Manager(truth.equipment, agent.reasoner, seed),
-        StandardPartner(truth, 0.5, rng),
+        PARTNERS[teacher](truth, 0.5, rng),
     )
     question = OPENING
     while question.act is not Signal.FINISH and len(manager.observations) < TURNS:
@@ -42,11 +42,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rulebooks", type=int, default=60, help="of each style; 0 skips")
     parser.add_argument("--dialogues", type=int, default=10_000, help="of training; 0 skips")
+    parser.add_argument("--partner", choices=PARTNERS, default="standard")
     options = parser.parse_args()
     for name in AGENTS if options.rulebooks else ():
         for style in ("house", "wild"):
             rulebooks = generate_rulebooks(style, options.rulebooks, seed=0)
-            times = [t for n, truth in enumerate(rulebooks) for t in decisions(name, truth, n)]
+            times = [
+                t
+                for n, truth in enumerate(rulebooks)
+                for t in decisions(name, truth, n, options.partner)
+            ]
             median, high = np.percentile(times, [50, 99])
             print(f"{name:8}{style:6} median {median:5.2f} ms, 99th percentile {high:5.2f} ms")
     if options.dialogues:
