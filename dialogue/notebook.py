@@ -1,6 +1,6 @@
 """A transcript and all that follows from it. A live lesson and a replay both learn through it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dialogue import conflicts
@@ -85,6 +85,9 @@ class Notebook:
                 at_issue = [one for _, found in self.clashes(observation) for one in found]
                 observation = settle(observation, at_issue)
             self._learn(Step(len(self.entries), parse(entry.taken), observation, self.question))
+            if entry.aside and self.question:
+                # A rival guess lacks this correction, so a yes to it would take that back.
+                self.question = replace(self.question, rival=False)
         self.entries.append(entry)
 
     @property

@@ -57,3 +57,22 @@ def test_rivals_count_among_the_three_and_are_no_final_check(unjudged):
         read.add(wins_read(unjudged))
         unjudged.receive("Unknown()")
     assert len(read) == 3
+
+
+def test_a_rival_is_not_put_again_after_a_correction_at_the_table(unjudged, tmp_path):
+    unjudged.proceed(review(unjudged))
+    unjudged.correct("Win(corners)")
+    unjudged.save(tmp_path / "lesson.json")
+    reopened = Lesson.open(tmp_path / "lesson.json", nlg="plain")
+    assert phrases.ANOTHER_GUESS not in reopened.turn.remarks
+    reopened.receive("Affirm()")
+    assert reopened.rulebook() == unjudged.rulebook()
+
+
+def test_undoing_a_yes_to_a_rival_puts_it_again(unjudged):
+    own = unjudged.rulebook()
+    unjudged.proceed(review(unjudged))
+    read = wins_read(unjudged)
+    unjudged.receive("Affirm()")
+    unjudged.receive("Undo()")
+    assert (unjudged.rulebook(), wins_read(unjudged)) == (own, read)
