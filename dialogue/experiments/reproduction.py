@@ -11,7 +11,7 @@ from typing import Any
 
 from dialogue.experiments import design, plots, tables
 from dialogue.experiments.design import GAMES, Size
-from dialogue.experiments.provenance import versions
+from dialogue.experiments.provenance import source_digest, versions
 from dialogue.experiments.tables import Table
 from dialogue.experiments.trials import Record, run_match, run_study
 from dialogue.rl.files import write_atomically
@@ -30,7 +30,8 @@ def reproduce(
     scheduler: str | None = None,
 ) -> list[Path]:
     """Run whatever `folder` does not yet hold, and give the files that were written."""
-    made_with = versions()
+    # The code changes between versions too, and runs of two agents must never share a table.
+    made_with = versions() | {"source": source_digest()}
     run = partial(run_jobs, folder=folder / "runs", workers=workers, scheduler=scheduler)
     studies = [one | {"versions": made_with} for one in design.studies(size, agents, seed)]
     try:

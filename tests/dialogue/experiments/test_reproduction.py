@@ -37,3 +37,6 @@ def test_it_writes_every_table_and_plot_and_resumes(tmp_path, monkeypatch):
     monkeypatch.setattr(reproduction.plots, "PLOTS", {})
     reproduction.reproduce(tmp_path, TINY)
     assert (tmp_path / "returns.csv").read_text() == before
+    monkeypatch.setattr(reproduction, "source_digest", lambda: "of other code")
+    with pytest.raises(TypeError, match="not callable"):  # It sets out to hold the runs again.
+        reproduction.reproduce(tmp_path, TINY)
