@@ -9,14 +9,16 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 
-from dialogue.agents import AGENTS
+from dialogue.agents import AGENTS, shipped_name
 from dialogue.knowledge import load_rules
 from dialogue.rl.seeds import derive_seed, generator
 from dialogue.studies.questionnaire import USUAL, Item
 from dialogue.table.levels import checked_level
+from games.equipment import Equipment
 from games.errors import InputError
 from games.files import nearest, quoted, read_text, validated
 from games.rulebook import Rulebook
+from nlu_nlg.corpus import shipped
 from nlu_nlg.understanding.loading import SHIPPED, model_folder
 
 VERSION = 1
@@ -174,12 +176,18 @@ def _rulebook(spec: str, folder: Path) -> Rulebook:
     return first
 
 
-def _weights(settings: _Settings, folder: Path) -> dict[str, str]:
+def _weights(settings: _Settings, folder: Path, equipment: Equipment) -> dict[str, str]:
     checksums = {}
     for part in ("nlu", "nlg", "policy"):
         spec = located(getattr(settings, part) or "trained", folder)
-        model = model_folder(spec) if part == "nlu" and spec in SHIPPED else Path(spec)
-        if (part == "nlu" or spec not in _BUILT_IN) and model.is_dir():
+        model: Path | None
+        if part == "nlu" and spec in SHIPPED:
+            model = model_folder(spec)
+        elif (part, spec) == ("policy", "trained"):
+            model = shipped("policies", shipped_name(settings.agent, equipment))
+        else:
+            model = None if spec in _BUILT_IN else Path(spec)
+        if model and model.is_dir():
             files = sorted(one for one in model.iterdir() if one.suffix in _MODEL_FILES)
             kept = (one.read_bytes() for one in files if not one.name.startswith("checkpoint"))
             checksums[part] = sha256(b"".join(kept)).hexdigest()[:16]
@@ -205,7 +213,7 @@ def _condition(settings: _Named, folder: Path) -> Condition:
         **settings.model_dump(),
         rules=truth.as_dict(),
         known=known.as_dict() if known else None,
-        weights=_weights(settings, folder),
+        weights=_weights(settings, folder, truth.equipment),
     )
 
 

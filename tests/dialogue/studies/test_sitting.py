@@ -125,6 +125,14 @@ def test_a_model_that_changed_in_mid_study_is_refused(tutee, protocol, monkeypat
         tutee(*RUN)
 
 
+def test_a_shipped_policy_that_changed_in_mid_study_is_refused(tutee, protocol, monkeypatch):
+    protocol(policy="trained")
+    tutee(*RUN)
+    monkeypatch.setattr("dialogue.studies.protocol.shipped_name", lambda *_: "strict")
+    with pytest.raises(InputError, match=r"other settings \(weights\)"):
+        tutee(*RUN)
+
+
 def test_one_participant_cannot_sit_twice_at_once(tutee, protocol):
     protocol()
     tutee(*RUN)
