@@ -1,6 +1,7 @@
 """Corpora of English paired with MRL, and their splits."""
 
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -72,6 +73,15 @@ def _row(record: Record) -> Row:
     return Row(text, mrl, question, author, record.where, rest)
 
 
+def _warn_of_names(records: Iterable[Record]) -> None:
+    """Among files of no split, a name such as `pilot-test.jsonl` may not be meant as one."""
+    held = (one for one in records if one.split in ("dev", "test") and not one.columns.get("split"))
+    for origin, split in {one.origin: one.split for one in held}.items():
+        logging.getLogger(__name__).warning(
+            "%s is not trained on, since its name marks it as %s rows.", quoted(origin, 200), split
+        )
+
+
 def read_rows(source: str | Path, split: str | None = None) -> list[Row]:
     """A corpus's rows. Text files are read without importing `datasets`, which takes a second.
 
@@ -86,6 +96,8 @@ def read_rows(source: str | Path, split: str | None = None) -> list[Row]:
     wanted, present = split and split_named(split), {record.split for record in records}
     if wanted == "train" and present == {"test"}:
         raise InputError(f"{source} holds only test rows, which are not for training.")
+    if wanted == "train" and None in present:
+        _warn_of_names(records)
     if wanted and len(present) > 1:
         records = [record for record in records if (record.split or "train") == wanted]
         if not records:

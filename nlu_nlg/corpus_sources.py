@@ -18,7 +18,7 @@ _HUB_NAME = re.compile(
 )
 # Files that describe a data set, in a folder that came from the hub.
 _CARDS = ("dataset_info.json", "dataset_infos.json")
-_SPLITS = {"train": "train", "dev": "dev", "valid": "dev", "test": "test"}
+_SPLITS = {"train": "train", "dev": "dev", "valid": "dev", "val": "dev", "test": "test"}
 # `id-dev.jsonl` holds the labels of somebody called Dev.
 _SPLIT = re.compile(rf"(?<![a-z])(?<!id-)({'|'.join(_SPLITS)})(ing|ation|elopment)?(set)?(?![a-z])")
 
@@ -34,6 +34,11 @@ class Record(NamedTuple):
     where: str
     columns: dict[str, Any]
     split: str | None
+
+    @property
+    def origin(self) -> str:
+        """Its file or data set."""
+        return self.where.rpartition(", ")[0]
 
 
 def split_named(name: object) -> str | None:

@@ -54,6 +54,16 @@ def test_each_split_of_a_folder_is_kept_apart(tmp_path):
     assert not own_dev_rows(spare)
 
 
+def test_a_file_that_is_held_out_by_a_chance_name_is_named(tmp_path, caplog):
+    for name in ("train", "val", "pilot-test"):
+        write(tmp_path / f"{name}.jsonl", json.dumps(LINE))
+    assert len(load_corpus(tmp_path, "train")) == len(own_dev_rows(tmp_path)) == 1
+    assert not caplog.text
+    write(tmp_path / "latest.jsonl", json.dumps(LINE))
+    assert len(load_corpus(tmp_path, "train")) == 2
+    assert "pilot-test.jsonl" in caplog.text
+
+
 def test_folders_that_datasets_wrote(tmp_path):
     whole = DatasetDict({part: Dataset.from_list([LINE | {"say": part}]) for part in SPLITS})
     whole.save_to_disk(str(tmp_path / "saved"))
