@@ -85,9 +85,11 @@ class Training:
         arrays, header = read_arrays(path)
         for key, value in self._header().items():
             if header.get(key) != value:
+                # No option sets the learner's settings.
+                remedy = "the Tutee that began it" if key == "settings" else "the same options"
                 raise InputError(
                     f"The training in {path.parent} differs in its {key}. "
-                    "Give the same options to resume it, or choose another folder."
+                    f"Resume it with {remedy}, or choose another folder."
                 )
         try:
             for level, values in zip(LEVELS, self.learner.levels, strict=True):

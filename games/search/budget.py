@@ -20,7 +20,8 @@ class Budget:
 
     def __post_init__(self) -> None:
         if not (self.seconds > 0 and self.max_nodes > 0):
-            raise InputError(f"A search needs more than 0 seconds and nodes, not {self.seconds:g}.")
+            given = self.max_nodes if self.seconds > 0 else self.seconds
+            raise InputError(f"A search needs more than 0 seconds and nodes, not {given:g}.")
 
     def spent(self) -> float:
         """The share that is used up."""

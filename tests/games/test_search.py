@@ -125,8 +125,9 @@ def test_tic_tac_toe_is_a_draw_and_a_short_search_claims_nothing():
 def test_a_finished_game_and_an_empty_budget_are_refused():
     rules = standard_rulebook("tic-tac-toe")
     position = Position.start(rules.equipment)
-    with pytest.raises(InputError, match="more than 0"):
-        Search(rules).analyse(position, seconds=0)
+    for limit in ("seconds", "nodes"):
+        with pytest.raises(InputError, match=r"more than 0 .*, not 0"):
+            Search(rules).analyse(position, **{limit: 0})
     for text in ["a1", "a2", "b1", "b2", "c1"]:
         position = position.after(read_move(position, text))
     with pytest.raises(InputError, match="over"):

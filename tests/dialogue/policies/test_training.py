@@ -55,6 +55,13 @@ def test_a_checkpoint_of_another_course_is_left_alone(folder):
         Training.open(GOBBLET, folder)
 
 
+def test_a_checkpoint_of_another_learner_says_how_to_go_on(folder):
+    arrays, header = read_arrays(folder / CHECKPOINT_FILE)
+    write_arrays(folder / CHECKPOINT_FILE, arrays, header | {"settings": []})
+    with pytest.raises(InputError, match="the Tutee that began it"):
+        Training.open(GOBBLET, folder)
+
+
 def test_a_policy_is_only_for_its_agent(folder):
     assert load_agent("paper", str(folder)).policy.levels[0].weights.any()
     with pytest.raises(InputError, match="not trained for the default agent"):
