@@ -17,7 +17,7 @@ class Architecture:
         focused: Whether the decoder also reads one source position at each step.
         hints: The weight of a second loss, which asks the encoder alone which tokens the target
             holds. It makes attention form sooner when the target vocabulary is small.
-        segmented: Whether a pretrained encoder that can be told which tokens are the context is.
+        segmented: Whether the pretrained encoder is told which tokens are the context.
     """
 
     pretrained: str | None = None

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from games.errors import InputError
+from games.files import parse_json, read_text
 
 _NEEDED = ("config.json", "model.safetensors", "tokenizer.json")
 _TIMEOUT_SECONDS = 3
@@ -25,6 +26,12 @@ def pinned(name: str) -> str:
     if Path(name).is_dir():
         return str(Path(name).resolve())
     return f"{name.partition('@')[0]}@{base_folder(name).name}"
+
+
+def takes_segments(name: str) -> bool:
+    """Whether the encoder was pretrained to be told which of two texts a token is in."""
+    path = base_folder(name) / _NEEDED[0]
+    return bool(parse_json(read_text(path), path).get("type_vocab_size", 0) > 1)
 
 
 def _fetch(name: str) -> Path:

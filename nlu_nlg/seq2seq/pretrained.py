@@ -114,7 +114,7 @@ class PretrainedEncoder(RecurrentEncoder):
         absolute = getattr(base.config, "position_biased_input", True)
         longest = base.config.max_position_embeddings - 2 if absolute else None
         self.reader = SubwordReader(folder, architecture.buckets, longest)
-        self._segmented = architecture.segmented and getattr(base.config, "type_vocab_size", 0) > 1
+        self._segmented = architecture.segmented
         self.spelling_dropout = SequenceDropout(_SPELLING_DROPOUT, whole=True)
         self.from_words = nn.Linear(2 * wide, self.width)
         self.from_sentence = nn.Linear(wide, self.width)

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from games.errors import InputError
 from nlu_nlg.seq2seq.batches import Example, by_length, shuffled_batches
-from nlu_nlg.seq2seq.config import Schedule
+from nlu_nlg.seq2seq.config import Architecture, Schedule
 from nlu_nlg.seq2seq.gradients import BATCHES_PER_STEP, Gradients, gradients_of
 from nlu_nlg.seq2seq.model import Seq2Seq
 from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, read_tensors, write_tensors
@@ -191,8 +191,8 @@ class Trainer:
 
     def _resume(self) -> None:
         tensors, header = read_tensors(self.checkpoint)
-        stored = header["settings"]
-        if changed := [k for k, value in self._settings.items() if stored.get(k, value) != value]:
+        stored = asdict(Architecture()) | header["settings"]
+        if changed := [k for k, value in self._settings.items() if stored[k] != value]:
             raise InputError(
                 f"{self.checkpoint} is from a run with other {', '.join(changed)}. "
                 "Choose another folder, or delete that file to start again."

@@ -14,6 +14,7 @@ from nlu_nlg.corpus import Row, fingerprint, is_our_mrl, load_corpus, own_dev_ro
 from nlu_nlg.mrl.parser import grammar
 from nlu_nlg.seq2seq.batches import Example
 from nlu_nlg.seq2seq.config import Architecture, Schedule
+from nlu_nlg.seq2seq.hub import takes_segments
 from nlu_nlg.seq2seq.model import Seq2Seq
 from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, refuse_to_overwrite
 from nlu_nlg.seq2seq.training import Progress, Trainer, likelihood
@@ -155,9 +156,11 @@ def _new_interpreter(plan: Plan, material: Material) -> Interpreter:
     rows = [*rows, *material.epoch(0)] if material.warm_up else rows
     seen = Vocabulary.of(dialect.tokens(row.mrl, hear(row)) for row in rows).tokens
     if plan.start_from is None:
-        architecture = Architecture(plan.encoder, focused=ours, hints=0.3 * ours, segmented=True)
+        architecture = Architecture(plan.encoder, focused=ours, hints=0.3 * ours)
         if plan.encoder is None:
             architecture = replace(architecture, dropout=0.2)
+        else:
+            architecture = replace(architecture, segmented=takes_segments(plan.encoder))
         vocabulary = Vocabulary([*(base_tokens() if ours else ()), *seen])
         return Interpreter(Seq2Seq(architecture, vocabulary, plan.seed), dialect, material.words)
     old = loading.restore(loading.model_folder(plan.start_from))
@@ -184,7 +187,7 @@ def _schedule(plan: Plan) -> Schedule:
 
 def _warm_up(model: Seq2Seq, plan: Plan, material: Material, rows: Rows) -> Progress:
     """Train the recurrent layers and the decoder alone, and hand them to `model`."""
-    architecture = replace(model.architecture, pretrained=None, dropout=0.1)
+    architecture = replace(model.architecture, pretrained=None, dropout=0.1, segmented=False)
     small = Interpreter(
         Seq2Seq(architecture, model.vocabulary, plan.seed), material.dialect, material.words
     )

@@ -5,7 +5,7 @@ from transformers import BertConfig, BertModel, logging
 
 from games.errors import InputError
 from nlu_nlg.seq2seq.config import Architecture
-from nlu_nlg.seq2seq.hub import base_folder, pinned
+from nlu_nlg.seq2seq.hub import base_folder, pinned, takes_segments
 from nlu_nlg.seq2seq.model import Seq2Seq
 from nlu_nlg.seq2seq.storage import load_model, save_model
 from nlu_nlg.seq2seq.vocabulary import Vocabulary
@@ -42,6 +42,7 @@ def test_a_reply_longer_than_the_positions_keeps_a_state_for_every_word(bert):
 
 def test_the_encoder_is_told_where_the_reply_starts(bert):
     told, untold = (model_on(bert, segmented=segmented) for segmented in (True, False))
+    assert takes_segments(str(bert))
     assert told.read("yes", "win").segments == [0, 0, 0, 1, 1]
     assert not torch.equal(encoded(told, "yes"), encoded(untold, "yes"))
 
