@@ -8,9 +8,8 @@ from scipy.special import log_softmax
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-# The aims are 0.5% and 8% of everyday replies. The shipped dev batches are harder than those: a
-# threshold that asks about 13% of them asks about 5% of a plainer sample.
-_WRONG_YET_ACTED, _ASKED_AGAIN = 0.002, 0.13
+# Shares of the dev rows. Where no threshold keeps to both, the limit on asking wins.
+_WRONG_YET_ACTED, _ASKED_AGAIN = 0.005, 0.08
 _LOWEST_THRESHOLD = 0.6
 _BINS = (0.0, 0.5, 0.7, 0.9, 0.97, 0.995, 1.0)
 
