@@ -17,6 +17,7 @@ DESCRIPTIONS: Shares = {
     answers.with_a_rule: 4,
     answers.like_before: 1,
     demonstrations.demonstration: 12,
+    demonstrations.any_lane_or_one: 3,
     demonstrations.piece_by_piece: 4,
     demonstrations.placements: 4,
     demonstrations.where_else: 5,

@@ -12,6 +12,14 @@ from nlu_nlg.understanding.synthetic.rules import Sharing, Statement, narrowed, 
 Exchange = tuple[str, str, list[Act]]
 Offsets = list[tuple[int, int]]
 THIS = Description((Place("this"),))
+_LANES = {
+    ("a column", Place("column")): 10,
+    ("any column", Place("column")): 1,
+    ("column a", Place("column", (1,))): 4,
+    ("a row", Place("line")): 4,
+    ("any row", Place("row")): 1,
+    ("row 1", Place("row", (1,))): 1,
+}
 
 
 def _offsets(phrases: Phrases) -> Offsets:
@@ -115,6 +123,27 @@ def demonstration(phrases: Phrases) -> Exchange:
     text = phrases.say("<hedged>", text=text) if phrases.chance(0.07) else text
     text = phrases.say("<opener> ") + text if phrases.chance(0.1) else text
     return phrases.say("[<ask_win>|<ask_win>|<ask_win>|<ask_cells>]"), text, [Claim("Win", about)]
+
+
+def any_lane_or_one(phrases: Phrases) -> Exchange:
+    """Minimal pairs: "a column" is any, "column a" is one, and "in a row" has no direction."""
+    where, pattern = phrases.weighted(_LANES)
+    length = phrases.rng.randint(3, 5)
+    about = Description((pattern,), lengths=(length,))
+    sharing = Sharing.draw(phrases, owned=phrases.chance(0.3))
+    values, alike = _values(phrases, 1)
+    shared = replace(about, same=sharing.about.same, only=sharing.about.only)
+    forms = {
+        "<n> [|<pieces> ]in <where>": about,
+        "<n> <alike> [ones|<pieces>] in <where>": replace(about, alike=values),
+        "<n> [|<pieces> ]in <where>[|,] <after>": shared,
+        "<n> <pieces> <after> in <where>": shared,
+        "[fill |complete |]<where>[|,] <after>": replace(shared, lengths=()),
+        "[fill |]<where>, all <alike>": replace(about, alike=values, lengths=()),
+    }
+    form = phrases.rng.choice([one for one in forms if "<n>" in one or pattern.kind != "line"])
+    text = phrases.say(form, sharing.words, n=phrases.number(length), where=where, alike=alike)
+    return phrases.say("<ask_win>"), text, [Claim("Win", forms[form])]
 
 
 def piece_by_piece(phrases: Phrases) -> Exchange:

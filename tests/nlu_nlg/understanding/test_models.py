@@ -65,6 +65,12 @@ def test_tricky_replies_are_read_right_or_asked_about(say):
     assert best.meaning.act == act or best.confidence < nlu.ask_below
 
 
+@pytest.mark.parametrize(("where", "term"), [("a column", "column"), ("column a", "column(a)")])
+def test_an_article_is_not_a_columns_letter(where, term):
+    best = loaded("default").understand(f"four in {where}, same shape", HOW)[0]
+    assert best.meaning == parse(f"Win({term}, length(4), same(shape))")
+
+
 def test_the_default_copies_even_cells_that_make_no_sense():
     best = loaded("default").understand("e9 e9 q12 a1", HOW)[0]
     assert best.meaning == parse("Win(cells(e9,e9,q12,a1))")
