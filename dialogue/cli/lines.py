@@ -22,7 +22,7 @@ def _decoded(line: bytes) -> str:
 def _arrivals() -> Iterator[list[bytes]]:
     """The lines that have come so far: many from a file, one from a program that awaits each."""
     pending: list[bytes] = []
-    while chunk := sys.stdin.buffer.read1(_CHUNK):  # type: ignore[attr-defined]
+    while chunk := sys.stdin.buffer.read1(_CHUNK):  # type: ignore[union-attr]
         *whole, rest = chunk.split(b"\n")
         if whole:
             yield [b"".join([*pending, whole[0]]), *whole[1:]]
