@@ -75,7 +75,8 @@ class _Batches:
             except InputError as error:
                 self._read[line] = error
         guesses = self._interpreter.guess([*replies.values()])
-        self._read |= {line: found[0] for line, found in zip(replies, guesses, strict=True)}
+        for (line, heard), found in zip(replies.items(), guesses, strict=True):
+            self._read[line] = found[0] if heard.say else _SILENCE
 
     def read(self, line: str) -> _Result:
         if isinstance(result := self._read[line], InputError):
@@ -84,7 +85,7 @@ class _Batches:
 
 
 def _answer(read: Callable[[str], _Result], line: str) -> Answer:
-    act, mrl, confidence, detail = read(line) if _reply(line)[0].strip() else _SILENCE
+    act, mrl, confidence, detail = read(line)
     record = {"act": act, "mrl": mrl, "confidence": round(confidence, 3)}
     return record | {"detail": round(detail, 3)}, f"{mrl}\t{confidence:.2f}"
 
@@ -107,7 +108,10 @@ def understand(
         plugin = find_nlu(nlu)
 
         def read(line: str) -> _Result:
-            meaning, confidence, detail = best_reading(plugin, *_reply(line))
+            say, question, equipment = _reply(line)
+            if not say.strip():
+                return _SILENCE
+            meaning, confidence, detail = best_reading(plugin, say, question, equipment)
             return meaning.act, str(meaning), confidence, detail
 
         answer_lines(partial(_answer, read), _FAILED, as_json)

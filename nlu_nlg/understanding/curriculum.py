@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
-from nlu_nlg.corpus import Row, load_corpus, shipped
+from nlu_nlg.corpus import Row, read_rows, shipped
 from nlu_nlg.mrl import Signal, parse
 from nlu_nlg.mrl.acts import Claim
 from nlu_nlg.understanding.outside import Outside
@@ -29,8 +29,12 @@ def split_of(batch: str) -> str:
 
 def written(split: str) -> list[Row]:
     """One split of the replies and rule statements that ship with Tutee."""
-    rows = [row for part in ("replies", "rules") for row in load_corpus(shipped("corpus", part))]
-    return [row for row in rows if split_of(row.author) == split]
+    files = (
+        file for part in ("replies", "rules") for file in shipped("corpus", part).glob("*.jsonl")
+    )
+    return [
+        row for file in sorted(files) if split_of(file.stem) == split for row in read_rows(file)
+    ]
 
 
 def _turn(rows: Sequence[Row], count: int, epoch: int, seed: int) -> list[Row]:
@@ -60,8 +64,9 @@ class Curriculum:
     def _questions(self) -> tuple[list[str], list[str]]:
         """All the questions, and those that have had a yes."""
         rows = [*self.rows, *self._simulated[: len(self.rows) // 8]]
-        closed = {row.question for row in rows if parse(row.mrl).acts[0] is Signal.AFFIRM}
-        stated = {row.question for row in rows if parse(row.mrl).act == "Inform"}
+        meanings = {mrl: parse(mrl) for mrl in {row.mrl for row in rows}}
+        closed = {row.question for row in rows if meanings[row.mrl].acts[0] is Signal.AFFIRM}
+        stated = {row.question for row in rows if meanings[row.mrl].act == "Inform"}
         return sorted({row.question for row in rows}), sorted(closed - stated)
 
     @cached_property
@@ -81,18 +86,26 @@ class Curriculum:
         rows += _turn(self._simulated, WARM_UP_SIMULATED, number, self.seed)
         return [replace(row, text=sloppy(row.text, rng)) for row in rows]
 
-    def epoch(self, number: int) -> list[Row]:
+    def epoch(self, number: int, size: int | None = None) -> list[Row]:
+        """Every written row among the others, or about `size` rows in the same mix."""
         rng = Random(f"{self.seed}/{number}")
+        share = min(size / (len(self.rows) + DESCRIBED + JUDGED), 1) if size else 1
+
+        def some(rows: Sequence[Row], count: int | None = None) -> list[Row]:
+            return _turn(rows, round(share * (count or len(rows))), number, self.seed)
+
         questions, yes_no = self._questions
-        rows = self._varied(self.rows, rng)
-        rows += composed(DESCRIBED, rng, DESCRIPTIONS) + composed(JUDGED, rng, JUDGEMENTS)
-        rows += _turn(self._simulated, SIMULATED, number, self.seed + 1)
-        for row in _turn(self.outside.clinc("train"), CLINC, number, self.seed):
+        rows = self._varied(some(self.rows), rng)
+        rows += composed(round(share * DESCRIBED), rng, DESCRIPTIONS)
+        rows += composed(round(share * JUDGED), rng, JUDGEMENTS)
+        rows += some(self._simulated, SIMULATED)
+        for row in some(self.outside.clinc("train"), CLINC):
             asked = questions if row.mrl in ("Other()", "Repeat()", "Finish") else yes_no
             rows.append(replace(row, question=rng.choice(asked)))
-        rows += [replace(r, question=rng.choice(yes_no)) for r in self.outside.clinc("oos_train")]
+        strays = some(self.outside.clinc("oos_train"))
+        rows += [replace(row, question=rng.choice(yes_no)) for row in strays]
         rows = [replace(row, text=sloppy(row.text, rng)) for row in rows]
-        return rows + _turn(self.outside.circa("train"), CIRCA, number, self.seed)
+        return rows + some(self.outside.circa("train"), CIRCA)
 
     def words(self) -> dict[str, int]:
         """How often each word occurs in the text of our own domain, before typos are added."""

@@ -10,18 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from games.equipment import Equipment, load_equipment
-from games.errors import InputError
-from games.rulebook import Rulebook, Win
+from games.rulebook import Rulebook
 from nlu_nlg.corpus import Row
-from nlu_nlg.mrl import parse
-from nlu_nlg.mrl.acts import Claim
-from nlu_nlg.mrl.grounding import stated_rulebook
-from nlu_nlg.mrl.places import is_general
 from nlu_nlg.understanding.calibration import reliability
 from nlu_nlg.understanding.dialects import TuteeDialect
 from nlu_nlg.understanding.interpreter import Guess, Interpreter
 from nlu_nlg.understanding.outside import Outside
+from nlu_nlg.understanding.statements import stated_wins, wins_in
 from nlu_nlg.understanding.training import hear
 
 ANSWERS = ("Affirm", "Negate", "Unknown")
@@ -78,23 +73,6 @@ def _act_share(name: str, cases: Sequence[Case], acts: Sequence[str] = ()) -> li
     chosen = [case for case in cases if not acts or case.act in acts]
     baseline = (case.baseline == case.act for case in chosen if case.baseline)
     return _share(name, (case.right for case in chosen), baseline)
-
-
-def _wins(mrl: str, equipment: Equipment) -> frozenset[Win]:
-    try:
-        return stated_rulebook(parse(mrl), equipment).wins
-    except InputError:
-        return frozenset()
-
-
-def _stated_wins(row: Row) -> frozenset[Win]:
-    """The rulebook of a row that states the rules in general terms; else nothing."""
-    meaning = parse(row.mrl)
-    wins = [claim.about for claim in meaning.every(Claim) if claim.verb == "Win"]
-    general = any((w.same or w.only) and any(map(is_general, w.patterns)) for w in wins)
-    if not general or meaning.act != "Inform":
-        return frozenset()
-    return _wins(row.mrl, row.equipment or load_equipment("quarto"))
 
 
 def _tf_idf(rows: Sequence[Row], acts: Sequence[str]) -> Callable[[Sequence[Row]], list[str]]:
@@ -194,8 +172,7 @@ class Evaluation:
         )
 
     def _lesson_measures(self, cases: Sequence[Case]) -> list[Measure]:
-        stated = [(case, _stated_wins(case.row)) for case in cases]
-        quarto = load_equipment("quarto")
+        stated = [(case, stated_wins(case.row)) for case in cases]
         return [
             *_act_share("act of a reply", cases, REPLIES),
             *_act_share("act of a request", cases, REQUESTS),
@@ -206,7 +183,7 @@ class Evaluation:
             ),
             *_share(
                 "all the rules in one message, exact rulebook",
-                (_wins(c.guess.mrl, c.row.equipment or quarto) == w for c, w in stated if w),
+                (wins_in(case.guess.mrl, case.row) == wins for case, wins in stated if wins),
             ),
         ]
 
@@ -235,7 +212,7 @@ class Evaluation:
             *_share(
                 "outside sample: exact rulebook",
                 (
-                    _wins(case.guess.mrl, truth.equipment) == truth.wins
+                    wins_in(case.guess.mrl, case.row) == truth.wins
                     for case, truth in zip(self.cases(told), truths, strict=True)
                 ),
             ),

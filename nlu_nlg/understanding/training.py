@@ -27,6 +27,7 @@ from nlu_nlg.understanding.interpreter import Interpreter
 from nlu_nlg.understanding.linear import base_tokens
 from nlu_nlg.understanding.outside import Outside
 from nlu_nlg.understanding.respelling import ESTABLISHED, word_counts
+from nlu_nlg.understanding.statements import stated_wins
 
 # A small corpus is repeated up to this many rows an epoch, so that an epoch is worth scoring.
 _SMALLEST_EPOCH = 240
@@ -142,8 +143,8 @@ def _material(plan: Plan) -> Material:
     taught = {row.text.lower() for row in rows}
 
     def epoch(number: int) -> list[Row]:
-        known = [row for row in curriculum.epoch(number) if row.text not in taught]
-        return own + Random(number).sample(known, min(max(_REHEARSED, len(own)), len(known)))
+        known = curriculum.epoch(number, max(_REHEARSED, len(own)))
+        return own + [row for row in known if row.text not in taught]
 
     kept = Random(plan.seed).sample(curriculum.dev(), _REHEARSED_DEV)
     return Material(dialect, epoch, dev + kept, identity, words)
@@ -204,7 +205,11 @@ def _warm_up(model: Seq2Seq, plan: Plan, material: Material, rows: Rows) -> Prog
 
 def calibrate(interpreter: Interpreter, dev: Sequence[Row]) -> None:
     """Set the temperature and the threshold for asking from held-out rows."""
-    dialect, replies = interpreter.dialect, [hear(row) for row in dev]
+    dialect = interpreter.dialect
+    if isinstance(dialect, TuteeDialect):
+        # Their act is seldom in doubt, so they would hide how often an ordinary reply is queried.
+        dev = [row for row in dev if not stated_wins(row)]
+    replies = [hear(row) for row in dev]
     acts = [dialect.act(dialect.tokens(r.mrl, h)[0]) for r, h in zip(dev, replies, strict=True)]
     known = [n for n, act in enumerate(acts) if act in interpreter.acts]
     if not known:

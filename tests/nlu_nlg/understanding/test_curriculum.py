@@ -7,9 +7,10 @@ import pytest
 from games.errors import InputError
 from nlu_nlg.corpus import Row
 from nlu_nlg.understanding.calibration import choose_threshold, fit_temperature
-from nlu_nlg.understanding.curriculum import written
+from nlu_nlg.understanding.curriculum import Curriculum, written
 from nlu_nlg.understanding.outside import Outside
 from nlu_nlg.understanding.respelling import Respeller
+from nlu_nlg.understanding.statements import stated_wins
 from nlu_nlg.understanding.synthetic import variations
 from nlu_nlg.understanding.synthetic.composing import composed
 from nlu_nlg.understanding.synthetic.typos import with_typos
@@ -86,3 +87,19 @@ def test_typos_are_mended_but_other_words_are_left_alone():
     respell = Respeller(counts, is_english={"now"}.__contains__)
     assert respell("nto exot, rpw a1") == "not exit, row a1"
     assert respell("form now zebra asdfgh") == "form now zebra asdfgh"
+
+
+def test_a_small_epoch_keeps_the_mix_and_moves_on_to_other_rows():
+    curriculum = Curriculum()
+    vars(curriculum)["rows"] = written("dev")
+    first, second = (curriculum.epoch(number, size=200) for number in range(2))
+    assert len(first) == pytest.approx(200, abs=2)
+    lines = [{row.where for row in rows if row.where} for rows in (first, second)]
+    assert 0 < len(lines[0]) < len(first)
+    assert not lines[0] & lines[1]
+
+
+def test_only_general_rules_with_a_property_state_a_rulebook():
+    assert len(stated_wins(Row("", "Win(row, length(4), same(height))"))) == 4
+    assert not stated_wins(Row("", "Win(row(1), all(tall))"))
+    assert not stated_wins(Row("", "Affirm(), Win(row, length(4), same(height))"))
