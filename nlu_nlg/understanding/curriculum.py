@@ -16,7 +16,7 @@ from nlu_nlg.understanding.synthetic.typos import sloppy
 from nlu_nlg.understanding.synthetic.variations import varied
 
 # Rows of each kind in one epoch of the shipped models.
-DESCRIBED, JUDGED, SIMULATED, CIRCA, CLINC = 3000, 2400, 600, 4000, 700
+DESCRIBED, JUDGED, SIMULATED, CIRCA, CLINC = 10_000, 6000, 1800, 10_000, 2100
 # And in one epoch of the warm-up.
 WARM_UP_DESCRIBED, WARM_UP_JUDGED, WARM_UP_SIMULATED = 9000, 1500, 1500
 _HELD_OUT = {"4": "dev", "8": "test"}

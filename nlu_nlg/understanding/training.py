@@ -183,7 +183,7 @@ def _schedule(plan: Plan) -> Schedule:
         return replace(schedule, epochs=plan.epochs or 3, average=0.9, **gently)  # type: ignore[arg-type]
     if plan.corpus:
         return replace(schedule, epochs=plan.epochs or 15)
-    return replace(schedule, epochs=plan.epochs or 8, batch_tokens=1400, learning_rate=1.2e-3)
+    return replace(schedule, epochs=plan.epochs or 4, batch_tokens=1400, learning_rate=1.2e-3)
 
 
 def _warm_up(model: Seq2Seq, plan: Plan, material: Material, rows: Rows) -> Progress:

@@ -5,14 +5,14 @@ from random import Random
 
 from nlu_nlg.corpus import Row
 from nlu_nlg.mrl import Meaning
-from nlu_nlg.understanding.synthetic import answers, demonstrations, stances
+from nlu_nlg.understanding.synthetic import answers, demonstrations, listings, stances
 from nlu_nlg.understanding.synthetic.phrases import Phrases, polished
 
 Shares = Mapping[Callable[[Phrases], demonstrations.Exchange], float]
 
 # Rows whose difficulty is in building the MRL.
 DESCRIPTIONS: Shares = {
-    answers.all_the_rules: 40,
+    answers.all_the_rules: 24,
     answers.one_rule: 3,
     answers.with_a_rule: 4,
     answers.like_before: 1,
@@ -24,6 +24,8 @@ DESCRIPTIONS: Shares = {
     demonstrations.which_directions: 2,
     demonstrations.which_angles: 1,
     demonstrations.quiz: 1.5,
+    listings.several_places: 7,
+    listings.several_ways: 7,
 }
 # Rows whose difficulty is in telling the act.
 JUDGEMENTS: Shares = {

@@ -99,14 +99,19 @@ def located(phrases: Phrases) -> tuple[Description, str]:
 
 def _shown(phrases: Phrases) -> tuple[Description, str]:
     about, where = located(phrases)
-    style = phrases.weighted({"show": 4, "show_alike": 5, "show_same": 3, "show_things": 1})
+    style = phrases.weighted(
+        {"show": 4, "show_alike": 6, "show_same": 3, "show_things": 1, "show_none": 0.8}
+    )
     given = {"cells": where}
     if style == "show_alike":
-        values, given["values"] = _values(phrases, 6, 2, 0.5)
+        values, given["values"] = _values(phrases, 6, 3, 1)
         about = replace(about, alike=values)
     elif style == "show_things":
         value = phrases.rng.choice(phrases.rng.choice(list(KNOWN.values())))
         about, given["things"] = replace(about, alike=(value,)), phrases.say(f"<{value}_things>")
+    elif style == "show_none":
+        value, other = phrases.rng.sample(phrases.rng.choice(list(KNOWN.values())), 2)
+        about, given["other"] = replace(about, alike=(value,)), phrases.say(f"<{other}>")
     elif style == "show_same":
         sharing = Sharing.draw(phrases, owned=phrases.chance(0.4))
         about = replace(about, same=sharing.about.same, only=sharing.about.only)

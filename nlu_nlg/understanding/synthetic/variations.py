@@ -104,6 +104,12 @@ def other_properties(row: Row, rng: Random) -> Row | None:
     if parse(row.mrl).acts[0] in ANSWERS:
         unclear = unclear or bool(_OTHER_PROPERTY_WORDS.search(unasked.replace("your", "")))
         unclear = unclear or (rest != row.text) != (unasked != row.question)
+    else:
+        # A word that the label has no use for is in another sense: "it loses height".
+        covered = {
+            w for name, values in KNOWN.items() if meant & {name, *values} for w in (name, *values)
+        }
+        unclear = unclear or not said & set(names) <= covered
     if unclear or two_ways:
         return None
     return replace(row, text=text, question=question, mrl=str(renamed(parse(row.mrl), names)))
