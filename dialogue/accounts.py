@@ -1,23 +1,20 @@
-"""How the agent tells what it knows: its rules, its doubts and its reasons."""
+"""How the agent tells what it knows: its rules and its doubts."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from dialogue.evidence import Board
 from dialogue.knowledge import Knowledge
 from dialogue.turns import Figure, Panel, Remark, blank_pieces
 from games.equipment import Equipment
 from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import places
 from nlu_nlg.mrl.acts import Claim
-from nlu_nlg.mrl.grounding import Context, ground, select
+from nlu_nlg.mrl.grounding import Context, ground
 from nlu_nlg.summary import wording
 from nlu_nlg.summary.claims import claims_for
 
 MOST_WORDS = 60
 _MOST_DOUBTS_TOLD = 3
 _LONGEST_DOUBT = 160  # characters
-_SOURCES = {"shown": "you showed me", "told": "you told me", "inferred": "I worked out"}
 
 
 def is_long(claims: Sequence[Claim], equipment: Equipment) -> bool:
@@ -96,6 +93,8 @@ def _doubts(knowledge: Knowledge) -> str:
     doubted = Rulebook("doubts", equipment, frozenset(win for win, _ in knowledge.doubts))
     if not doubted.wins:
         return "There may be more to learn."
+    if doubted.wins == knowledge.rulebook().wins:
+        return "I have yet to check that."
     claims = claims_for(doubted)
     is_brief = len(wording.describe(claims, equipment)) <= _LONGEST_DOUBT
     if len(wording.parts(claims)) == len(claims) <= 2 and is_brief:
@@ -108,41 +107,3 @@ def _doubts(knowledge: Knowledge) -> str:
 def name_win(win: Win, equipment: Equipment) -> str:
     sharing = f"all {win.value}" if win.value else f"all of one {wording.property_word(win.shared)}"
     return f"{wording.name_cells(equipment.grid, win.cells)}, {sharing}"
-
-
-def verdict(claim: Claim, context: Context, knowledge: Knowledge) -> str:
-    """The answer to "would this win?"."""
-    tree, equipment = knowledge.tree, context.equipment
-    asked = [win for one in select(claim.about, context) for win in one.wins(equipment)]
-    if not asked:
-        return "Name the cells, and I'll tell you whether I think they win."
-    values = set(claim.about.alike)
-    rules = [win for win in tree if win.value is None or not values or win.value in values]
-    placements = {win.cells for win in asked}
-    boards = [Board(c, frozenset(w.shared for w in asked if w.cells == c)) for c in placements]
-    winning = [board for board in boards if board.wins_by(rules)]
-    doubted = {win for win, _ in knowledge.doubts}
-    hedge = ", though I am not sure" if not knowledge.sure and doubted & set(asked) else ""
-    if not winning:
-        loses = any(win._replace(outcome="lose") in tree for win in asked)
-        return "No: that loses." if loses else f"Not by the rules that I know{hedge}."
-    if len(winning) < len(boards):
-        return f"I think {len(winning)} of those {len(boards)} placements win."
-    rule = next(win for win in rules if min(winning).wins_by([win]))
-    source = _SOURCES[tree.source(rule)]
-    return f"Yes{hedge}: {source} that {name_win(rule, equipment)}, wins."
-
-
-def reasons(knowledge: Knowledge, board: Board | None) -> str:
-    """The answer to "why?": where the rules came from, and what a question is for."""
-    counts = Counter(map(knowledge.tree.source, knowledge.tree))
-    if not counts:
-        return "I don't know any way to win yet, so I need an example or a rule to start from."
-    given = [f"{_SOURCES[source]} {counts[source]}" for source in _SOURCES if counts[source]]
-    text = f"Of the wins that I know, {wording.listed(given)}."
-    if counts["inferred"]:
-        text += " I work wins out by supposing that yours can be moved or turned."
-    if board:
-        guess = "does" if board.wins_by(knowledge.tree) else "does not"
-        text += f" My guess is that this board {guess} win, and your answer will settle others too."
-    return text

@@ -11,7 +11,7 @@ from dialogue.evidence import Board
 from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal, places
 from nlu_nlg.mrl.acts import Act, Ambiguous, Claim
-from nlu_nlg.mrl.descriptions import LINE_KINDS, Description, Place
+from nlu_nlg.mrl.descriptions import ANY, LINE_KINDS, Description, Place
 from nlu_nlg.mrl.grounding import THIS, stated_rulebook
 from nlu_nlg.summary.claims import claims_for
 
@@ -104,9 +104,36 @@ def in_context(
         bare = all(map(_is_bare_property, stated))
         is_first = not any(a.same or a.alike or a.only or a.pieces for a in said)
         is_first &= Signal.AFFIRM not in meaning
-        if (bare and is_first) or (corrects and _adds_nothing(stated, wins, bare, known)):
+        if corrects and not names_a_property and (outgrown := _outgrown(stated, lines)):
+            acts += outgrown
+        elif (bare and is_first) or (corrects and _adds_nothing(stated, wins, bare, known)):
             acts.append(Signal.ONLY)
     return Meaning(tuple(acts))
+
+
+def _outgrown(stated: list[Description], lines: set[tuple[str, int]]) -> list[Claim]:
+    """ "No, columns need five" ends the shorter columns, and leaves the other directions alone."""
+    return [
+        Claim("NoWin", Description((Place(kind),), lengths=(length,)))
+        for about in stated
+        if about.lengths and not _is_bare_length(about)
+        for kind, length in sorted(lines)
+        if length < min(about.lengths)
+        and any(
+            not p.arguments and kind in places.DIRECTIONS.get(p.kind, ()) for p in about.patterns
+        )
+    ]
+
+
+def displaced(correction: Meaning, known: Rulebook) -> Meaning | None:
+    """What "no, colour" would deny if it meant "in place of height", and not "as well"."""
+    claims, used = correction.every(Claim), {win.shared for win in known.wins}
+    if Signal.ONLY in correction or len(claims) != 1 or len(used) != 1:
+        return None
+    verb, about = claims[0].verb, claims[0].about
+    if verb != "Win" or not _is_bare_property(about) or {*used, ANY} & set(about.same):
+        return None
+    return Meaning.of(Claim("NoWin", Description(same=tuple(used))))
 
 
 def _with_known_sharing(

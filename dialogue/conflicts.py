@@ -6,11 +6,13 @@ from dataclasses import replace
 from dialogue.evidence import Board, Fact, Judged, Observation, Told
 from dialogue.manager import winning_boards
 from games.equipment import Equipment
+from games.grid import Grid
 from games.rulebook import Rulebook
 from nlu_nlg.mrl.grounding import Selection
+from nlu_nlg.mrl.places import line_kind
 
 
-def _denies(fact: Fact, board: Board) -> bool:
+def denies(fact: Fact, board: Board) -> bool:
     match fact:
         case Judged(denied, False):
             return not board.cells & ~denied.cells and board.shared <= denied.shared
@@ -31,7 +33,7 @@ def _clashing(said: Fact, denial: Fact, equipment: Equipment, said_first: bool) 
     if isinstance(said, Told) and not said.firm and not said_first:
         return []
     boards = [board for board in winning_boards(said, equipment) if board.shared]
-    denied = [board for board in boards if _denies(denial, board)]
+    denied = [board for board in boards if denies(denial, board)]
     # An exception to an earlier general rule refines it.
     is_exception = said_first and isinstance(said, Told) and isinstance(denial, Told)
     if (is_exception and len(denied) < len(boards)) or (not said_first and _is_closing(denial)):
@@ -52,11 +54,21 @@ def clashes(new: Observation, earlier: Observation, rulebook: Rulebook) -> list[
     return found
 
 
+def settles_a_doubt(said: Observation, at_issue: Sequence[tuple[Fact, Board]], grid: Grid) -> bool:
+    """Whether a no only shows that an earlier "in a row" did not mean every direction."""
+    vague = [f.selection for f in said.facts if isinstance(f, Told) and f.selection.vague]
+    return all(
+        line_kind(grid, board.cells) != "row"
+        and any(board.cells in (one.placements or ()) for one in vague)
+        for _, board in at_issue
+    )
+
+
 def overruling(new: Observation, at_issue: Sequence[tuple[Fact, Board]]) -> Observation:
     """The observation with its disputed yes or no made firm, as a told rule already is."""
     firm = [
         Told(Selection(frozenset([board.cells]), board.shared), holds=False)
-        if _denies(fact, board)
+        if denies(fact, board)
         else Told(Selection(frozenset([board.cells]), _one_property(board)), holds=True)
         for fact, board in dict.fromkeys(at_issue)
         if not isinstance(fact, Told)

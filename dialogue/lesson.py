@@ -208,7 +208,10 @@ class Lesson:
         manager = self.notebook.manager
         rng = generator(self.seed, "policy", len(manager.observations))
         question = manager.next_question(self.agent.policy, rng)
-        if question.act is not Signal.FINISH or self.simulated:
+        steps = self.notebook.steps
+        # One who has just put a summary right would sooner hear it again than give an example.
+        amended = bool(steps) and steps[-1].amends_a_summary and question.act is Signal.NEW_WIN
+        if self.simulated or not (amended or question.act is Signal.FINISH):
             return question
         if not manager.conclusions():
             return OPENING  # With nothing to play by, only the teacher may give up.

@@ -4,16 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dialogue import accounts, amendments, phrases
+from dialogue import accounts, amendments, conflicts, explanations, phrases
 from dialogue.evidence import Listed, Observation, Shown
 from dialogue.notebook import Notebook, Step
-from dialogue.questions import board_asked
 from dialogue.transcript import Entry, Stance
 from dialogue.turns import Echo, Panel, Remark, demonstration_figure
 from games.equipment import Equipment
 from games.errors import InputError
 from games.files import quoted
-from games.rulebook import Rulebook
+from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal
 from nlu_nlg.mrl.acts import Act, Ambiguous, Claim, Clarify, Conflict, ReadBack, Unsupported
 from nlu_nlg.mrl.descriptions import Description
@@ -46,10 +45,15 @@ class Response:
 
 @dataclass(frozen=True)
 class _Held:
-    """A reply that is set aside until the agent's follow-up is answered."""
+    """A reading that is set aside until the agent's follow-up is answered.
+
+    Attributes:
+        optional: The reply itself is learned already, and may or may not have meant this too.
+    """
 
     follow_up: Act
     reading: Reading
+    optional: bool = False
 
 
 class Listener:
@@ -66,6 +70,8 @@ class Listener:
         self._held: _Held | None = None
         self._heard: Entry | None = None
         self._response = Response()
+        # The last "would this win?", for as long as a "why?" would be about it.
+        self._quizzed: Claim | None = None
 
     def hear(self, text: str, reading: Reading, ask_below: float | None) -> Response:
         """Deal with one reply. With `ask_below` None it is taken as it stands, never queried."""
@@ -73,6 +79,7 @@ class Listener:
         self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning), confidence=confidence)
         self._response, held, self._held = Response(), self._held, None
         reading = reading._replace(confidence=confidence)
+        self._quizzed = self._quizzed if Signal.WHY in meaning else None
         if ask_below is None:
             self._act_on(reading, careful=False)
         elif held and held.follow_up is Signal.WHERE and text.isdecimal() and len(text) < 3:
@@ -89,6 +96,7 @@ class Listener:
         """Learn from something that answers no question, and say what was understood."""
         self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning))
         self._response, self._held = Response(), None
+        self._quizzed = self._quizzed if Signal.WHY in meaning else None
         if any(claim.verb != "Ask" for claim in meaning.every(Claim)):
             self._learn(self._in_context(meaning, None), 1.0, "overrules", aside=True)
         for act in meaning.acts:
@@ -116,8 +124,8 @@ class Listener:
     def _say(self, *remarks: Remark) -> None:
         self._response.remarks += remarks
 
-    def _hold(self, follow_up: Act, reading: Reading) -> None:
-        self._held, self._response.follow_up = _Held(follow_up, reading), follow_up
+    def _hold(self, follow_up: Act, reading: Reading, optional: bool = False) -> None:
+        self._held, self._response.follow_up = _Held(follow_up, reading, optional), follow_up
 
     def _weigh(self, reading: Reading, ask_below: float) -> None:
         meaning = reading.meaning
@@ -138,10 +146,12 @@ class Listener:
         """Take the answer to a follow-up. Anything else is a fresh reply to the open question."""
         meaning, first = reading.meaning, reading.meaning.acts[0]
         whole = held.reading._replace(meaning=Meaning(held.reading.meaning.acts + meaning.acts[1:]))
+        # The question before an optional follow-up has had its answer, and is not put again.
+        self._response.moves_on = held.optional and first is not Signal.UNDO
         if meaning.act in _HARMLESS:
             self._act_on(reading._replace(meaning=Meaning.of(first)), held=held)
-            self._hold(held.follow_up, held.reading)
-        elif first is Signal.UNDO:
+            self._hold(held.follow_up, held.reading, held.optional)
+        elif first is Signal.UNDO and not held.optional:
             self._say(phrases.UNDONE)
         elif held.follow_up is Signal.WHERE and meaning.first(Claim) is not None:
             completed = amendments.completed(held.reading.meaning, meaning)
@@ -152,6 +162,8 @@ class Listener:
             self._weigh(reading, ask_below)
         elif reading.confidence < ask_below or held.follow_up is Signal.WHERE:
             self._say("Sorry, I didn't follow. Let's try that again.")
+            if held.optional:
+                self._hold(held.follow_up, held.reading, optional=True)
         elif isinstance(held.follow_up, Conflict):
             stance: Stance = "overrules" if first is Signal.AFFIRM else "yields"
             self._act_on(whole, stance=stance)
@@ -159,7 +171,7 @@ class Listener:
             self._act_on(whole)
         elif claims := meaning.every(Claim):
             self._weigh(reading._replace(meaning=Meaning(tuple(claims))), ask_below)
-        else:
+        elif not held.optional:
             self._say("Sorry, I misread you. Could you put it another way?")
 
     def _act_on(
@@ -207,12 +219,30 @@ class Listener:
                 self._nothing_new(meaning)
             return
         clashes = self.notebook.clashes(observation) if careful and not stance else []
-        if clashes and not is_correction:
-            self._query(clashes[0][0], reading)
+        grid = self.notebook.equipment.grid
+        disputed = [
+            s for s, at in clashes if not conflicts.settles_a_doubt(s.observation, at, grid)
+        ]
+        if disputed and not is_correction:
+            self._query(disputed[0], reading)
             return
+        before = self.notebook.manager.rulebook() if careful else None
         self._learn(meaning, reading.confidence, stance or ("overrules" if clashes else None))
-        if isinstance(asked, ReadBack) and meaning.acts == (Signal.NEGATE,):
+        rejects = isinstance(asked, ReadBack) and Signal.NEGATE in meaning
+        if rejects and meaning.acts == (Signal.NEGATE,):
             self._response.follow_up = Signal.CORRECTION
+        elif before and question and (rejects or asked is Signal.CORRECTION):
+            self._check_correction(meaning, before, question.wins)
+
+    def _check_correction(
+        self, meaning: Meaning, before: Rulebook, rejected: frozenset[Win] | None
+    ) -> None:
+        if self.notebook.manager.rulebook().wins == rejected:
+            self._say("That leaves my rules as they were.")
+            self._response.follow_up = Signal.CORRECTION
+        elif denial := amendments.displaced(meaning, before):
+            self._say("That could be as well as what I had, or in its place.")
+            self._hold(Clarify(denial), Reading(denial, 1.0), optional=True)
 
     def _nothing_new(self, meaning: Meaning) -> None:
         question = self.notebook.question
@@ -223,13 +253,10 @@ class Listener:
 
     def _query(self, step: Step, reading: Reading) -> None:
         entries = self.notebook.entries[: step.entry + 1]
-        replies = [entry for entry in entries if entry.speaker == "teacher"]
-        # The reply that taught it may be a mere "yes" to a follow-up.
-        asked = self.notebook.asked_before(step.entry)
-        said = next(entry for entry in entries[asked:] if entry.speaker == "teacher")
-        when = f"when I asked {quoted(entries[asked].text, 300)}, " if not said.aside else ""
-        self._say(f"Earlier, {when}you said {quoted(said.text, 200)}.")
-        self._hold(Conflict(len(replies)), reading)
+        self._say(f"Earlier, {self.notebook.quote(step)}.")
+        if self._heard:
+            self._say(f"Now you say {quoted(self._heard.text, 200)}.")
+        self._hold(Conflict(sum(entry.speaker == "teacher" for entry in entries)), reading)
 
     def _learn(
         self, meaning: Meaning, weight: float, stance: Stance | None, aside: bool = False
@@ -290,18 +317,12 @@ class Listener:
             case Signal.SHOW_RULES:
                 self._say(*accounts.rules_account(notebook.knowledge("")))
             case Signal.WHY:
-                board = board_asked(question, equipment) if question else None
-                self._say(accounts.reasons(notebook.knowledge(""), board))
+                because = self._quizzed and explanations.grounds(self._quizzed, notebook)
+                self._say(because or explanations.reasons(notebook))
             case Claim("Ask"):
-                self._say(self._verdict(act))
+                self._quizzed = act
+                self._say(explanations.verdict(act, notebook))
             case Signal.PLAY:
                 self._response.action = "play"
             case Signal.FINISH:
                 self._response.action = "leave"
-
-    def _verdict(self, claim: Claim) -> str:
-        context = self.notebook.manager.situation(self.notebook.question).context()
-        try:
-            return accounts.verdict(claim, context, self.notebook.knowledge(""))
-        except InputError as error:
-            return str(error)

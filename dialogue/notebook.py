@@ -7,14 +7,15 @@ from dialogue import conflicts
 from dialogue.agents import load_reasoner
 from dialogue.evidence import Board, Demonstration, Fact, Observation, Question, Reviewed
 from dialogue.knowledge import Knowledge
-from dialogue.manager import Manager
+from dialogue.manager import OPENING, Manager
 from dialogue.protocols import ReasonerFactory
 from dialogue.transcript import Entry, LessonFile
 from games.equipment import Equipment
 from games.errors import InputError
+from games.files import quoted
 from games.tree import GameTree
 from nlu_nlg.mrl import Meaning, Signal, parse
-from nlu_nlg.mrl.acts import Clarify, Conflict, ContextSwitch, ReadBack
+from nlu_nlg.mrl.acts import Claim, Clarify, Conflict, ContextSwitch, ReadBack
 from nlu_nlg.mrl.grounding import stated_rulebook
 from nlu_nlg.protocols import Scene
 from nlu_nlg.summary.claims import claims_for
@@ -35,6 +36,15 @@ class Step:
     meaning: Meaning
     observation: Observation
     open_question: Question | None
+
+    @property
+    def amends_a_summary(self) -> bool:
+        """Whether it changes a read-back in words, and not by naming the cells of an example."""
+        asked = self.observation.question and self.observation.question.act
+        said = [claim.about for claim in self.meaning.every(Claim)]
+        names_cells = any(p.kind in ("cells", "span") for about in said for p in about.patterns)
+        is_review = isinstance(asked, ReadBack) or asked is Signal.CORRECTION
+        return is_review and bool(said) and not names_cells
 
 
 def is_follow_up(meaning: Meaning) -> bool:
@@ -105,11 +115,19 @@ class Notebook:
         found = ((s, conflicts.clashes(new, s.observation, rulebook)) for s in self.steps[::-1])
         return [(step, at_issue) for step, at_issue in found if at_issue]
 
-    def asked_before(self, entry: int) -> int:
-        """The place in the transcript of the question that was open at an entry."""
-        turns = reversed(list(enumerate(self.entries[:entry])))
-        asked = (i for i, e in turns if e.speaker == "agent" and not is_follow_up(parse(e.mrl)))
-        return next(asked, 0)
+    def quote(self, step: Step) -> str:
+        """The words that taught a step, as in "when I asked …, you said …"."""
+        entries = self.entries[: step.entry + 1]
+        turns = reversed(list(enumerate(entries)))
+        asked = next(
+            (i for i, e in turns if e.speaker == "agent" and not is_follow_up(parse(e.mrl))), 0
+        )
+        # The reply that taught it may be a mere "yes" to a follow-up.
+        replies = [entry for entry in entries[asked:] if entry.speaker == "teacher"]
+        said = replies[-1] if replies[-1].aside and replies[-1].text else replies[0]
+        stands_alone = said.aside or step.open_question == OPENING
+        when = "" if stands_alone else f"when I asked {quoted(entries[asked].text, 300)}, "
+        return f"{when}you said {quoted(said.text or said.mrl, 200)}"
 
     def meaning_of(self, question: Question) -> Meaning:
         """The MRL of a question, with its back reference or its summary."""

@@ -114,6 +114,8 @@ def _patterns(about: Description, grid: Grid | None) -> str:
     words = []
     if lines:
         kinds = listed((_LINES.get(kind, kind) for kind in lines), "or")
+        # Alone, "row" is also everyday English for any straight line.
+        kinds = "horizontal row" if kinds == "row" else kinds
         words.append(f"any {kinds}{f' of {length}' * bool(length)}")
     for place in about.patterns:
         if place.kind not in LINE_KINDS:

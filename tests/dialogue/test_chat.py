@@ -206,7 +206,7 @@ def test_bare_tutee_teaches_then_copies_a_lesson_as_a_variant():
     done = tutee(typed="6\ncopy\n/mrl NoWin(column)\n", HF_HUB_OFFLINE="1")
     assert done.returncode == 0
     assert [win_count(lessons_folder() / f"gobblet-{n}.json") for n in (1, 2)] == [8, 4]
-    assert b"any row of four" in tutee("rules", "gobblet-2").stdout
+    assert b"any horizontal row of four" in tutee("rules", "gobblet-2").stdout
 
 
 def test_i_just_won_and_thats_not_a_win_correct_the_saved_rules(path):

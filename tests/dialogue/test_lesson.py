@@ -223,6 +223,12 @@ TALL = "Win(row, length(4), only(tall))"
         ("quarto", ALL, "Negate(), Win(row, length(4), same(color))", "Win(row, same(color))"),
         ("quarto", "Win(row, column)", "Win(same(fill))", "Win(row, column, same(fill))"),
         ("gobblet", "Win(row, column)", "Win(length(3))", "Win(row, column, length(3))"),
+        (
+            "connect-four",
+            "Win(row, length(4)), Win(column, length(3))",
+            "Negate(), Win(column, length(5))",
+            "Win(row, length(4)), Win(column, length(5))",
+        ),
         ("gobblet", ALL, "Affirm(), Win(corners), Only()", "Win(line, corners)"),
         ("gobblet", "Win(row), NoWin(same(height))", "Win(column)", "Win(row, column)"),
         ("quarto", TALL, "Win(row, only(short))", "Win(row, only(short))"),
@@ -259,6 +265,39 @@ def test_a_reply_to_a_read_back_is_read_with_the_rules_so_far(agent, game, first
 def test_no_part_of_what_is_said_is_lost(agent, game, replies, rules):
     lesson = start(game, *replies, agent=agent)
     assert lesson.rulebook().wins == wins(rules, lesson)
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize(
+    ("answer", "shared"),
+    [("Affirm()", "color"), ("Negate()", "color, height"), ("Undo()", "height")],
+)
+def test_it_asks_whether_a_new_property_takes_the_old_ones_place(agent, answer, shared):
+    lesson = start("quarto", "Win(row, length(4), same(height))", agent=agent)
+    put(lesson, "ReadBack()")
+    assert lesson.hear("Negate(), Win(same(color))").mrl == "Clarify(NoWin(same(height)))"
+    assert knows(lesson, "Win(row, same(color, height))")
+    assert lesson.hear(answer).meaning.act != "Clarify"
+    assert lesson.rulebook().wins == wins(f"Win(row, same({shared}))", lesson)
+
+
+def test_an_objection_that_changes_nothing_does_not_end_the_lesson():
+    lesson = start("gobblet", "Win(row, length(4), same(color))")
+    assert "any horizontal row" in lesson.turn.text
+    assert lesson.hear("Negate(), Win(row)").mrl == "RequestCorrection()"
+
+
+def test_an_amended_summary_is_read_back():
+    lesson = start("connect-four", "Win(row, column, length(4))")
+    assert "not four along the top row" in lesson.hear("Affirm(), NoWin(row(top))").text
+
+
+@pytest.mark.parametrize(("cells", "is_queried"), [("a1,a2,a3,a4", False), ("a1,b1,c1,d1", True)])
+def test_in_a_row_need_not_have_meant_every_direction(cells, is_queried):
+    lesson = start("gobblet", "Win(line, length(4))")
+    put(lesson, f"Confirm(board([{cells}], [color]))")
+    assert (lesson.hear("Negate()").meaning.act == "Conflict") is is_queried
+    assert knows(lesson, f"Win(cells({cells}))") is is_queried
 
 
 def test_this_after_a_no_is_the_demonstration():
@@ -337,8 +376,18 @@ def test_would_this_win_is_answered_and_teaches_nothing():
     before = lesson.rulebook()
     assert lesson.hear("Ask(span(a2,d2))").text.startswith("Yes: you told me")
     assert lesson.hear("Ask(column(a))").text.startswith("Not by the rules")
-    assert "you told me 4" in lesson.hear("Why()").text
     assert lesson.rulebook() == before
+
+
+def test_why_quotes_the_reply_behind_the_last_verdict():
+    lesson = start("gobblet", "Win(row, column)")
+    lesson.correct("NoWin(column(c))", "never column c")
+    lesson.hear("Ask(column(c))")
+    assert "Because you said 'never column c', which rules" in lesson.hear("Why()").text
+    lesson.hear("Ask(row(2))")
+    assert "Because you said 'Win(row, column)'." in lesson.hear("Why()").text
+    lesson.hear("/help")
+    assert "you told me 7" in lesson.hear("Why()").text
 
 
 @pytest.mark.parametrize(
