@@ -13,9 +13,9 @@ Shares = Mapping[Callable[[Phrases], demonstrations.Exchange], float]
 # Rows whose difficulty is in building the MRL.
 DESCRIPTIONS: Shares = {
     answers.all_the_rules: 24,
-    answers.one_rule: 3,
+    answers.one_rule: 4,
     answers.with_a_rule: 4,
-    answers.like_before: 1,
+    answers.like_before: 2,
     demonstrations.demonstration: 12,
     demonstrations.any_lane_or_one: 3,
     demonstrations.piece_by_piece: 4,

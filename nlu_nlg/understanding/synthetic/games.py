@@ -28,6 +28,7 @@ def _qualified(statement: Statement) -> Statement:
     steps = [
         (0.25, statement.deny_directions),
         (0.25, statement.deny_properties),
+        (0.1, statement.deny_values),
         (0.33, statement.deny_places),
         (0.04, statement.deny_places),
         (0.04, statement.add_loss),
@@ -155,5 +156,5 @@ def single_rule(phrases: Phrases) -> Statement:
         statement.wins.append(Description(same=tuple(names)))
     else:
         denials = [statement.deny_directions, statement.deny_properties, statement.deny_places]
-        phrases.rng.choices(denials, [1, 1, 3])[0]()
+        phrases.rng.choices([*denials, statement.deny_values], [1, 1, 3, 1])[0]()
     return statement

@@ -25,7 +25,9 @@ class Sharing:
     @classmethod
     def draw(cls, phrases: Phrases, owned: bool) -> "Sharing":
         style = (
-            "own" if owned else phrases.weighted({"listed": 12, "any": 5, "four": 2, "value": 1})
+            "own"
+            if owned
+            else phrases.weighted({"listed": 12, "any": 5, "four": 2, "value": 1, "values": 0.7})
         )
         given: Given = {}
         about = Description(same=("color",) if owned else (ANY,))
@@ -37,6 +39,10 @@ class Sharing:
             one, other = phrases.rng.sample(phrases.rng.choice(list(KNOWN.values())), 2)
             given = {"one": phrases.say(f"<{one}>"), "other": phrases.say(f"<{other}>")}
             about = Description(only=(one,))
+        elif style == "values":
+            one, other = (phrases.rng.choice(KNOWN[n]) for n in phrases.some(list(KNOWN), 0, 1))
+            given = {"one": phrases.say(f"<{one}>"), "other": phrases.say(f"<{other}>")}
+            about = Description(only=(one, other))
         after = "<all_four>" if style == "four" else f"<{style}_after>"
         clause = "<listed_clause>" if style == "four" else f"<{style}_clause>"
         words = {"after": phrases.say(after, given), "clause": phrases.say(clause, given)}
@@ -234,6 +240,15 @@ class Statement:
         frame = "save_properties" if ANY in used else "no_properties"
         self.add(frame, self.phrases.properties(names))
         self.deny(Description(same=tuple(names)))
+
+    def deny_values(self) -> None:
+        """One value does not count, though its property does."""
+        phrases, used = self.phrases, {name for about in self.wins for name in about.same}
+        names = [name for name in KNOWN if not self.wins or used & {name, ANY}]
+        if names and not (self.owned or any(about.same for about in self.denials)):
+            values = [phrases.rng.choice(KNOWN[name]) for name in phrases.some(names, 4, 1)]
+            self.add("no_values", values=phrases.listed([phrases.say(f"<{v}>") for v in values]))
+            self.deny(Description(alike=tuple(values)))
 
     def deny_places(self) -> None:
         """An exception for part of the board."""
