@@ -100,40 +100,43 @@ def in_context(
         if others and corrects:
             acts.append(Claim("NoWin", Description(lengths=others)))
     stated = [claim.about for claim in claims if claim.verb == "Win"]
-    if stated and len(stated) == len(claims) and Signal.ONLY not in meaning:
+    if corrects and Signal.ONLY not in meaning and (outgrown := _outgrown(stated, lines)):
+        acts += outgrown
+    elif stated and len(stated) == len(claims) and Signal.ONLY not in meaning:
         bare = all(map(_is_bare_property, stated))
         is_first = not any(a.same or a.alike or a.only or a.pieces for a in said)
         is_first &= Signal.AFFIRM not in meaning
-        if corrects and not names_a_property and (outgrown := _outgrown(stated, lines)):
-            acts += outgrown
-        elif (bare and is_first) or (corrects and _adds_nothing(stated, wins, bare, known)):
+        if (bare and is_first) or (corrects and _adds_nothing(stated, wins, bare, known)):
             acts.append(Signal.ONLY)
     return Meaning(tuple(acts))
 
 
 def _outgrown(stated: list[Description], lines: set[tuple[str, int]]) -> list[Claim]:
     """ "No, columns need five" ends the shorter columns, and leaves the other directions alone."""
-    return [
-        Claim("NoWin", Description((Place(kind),), lengths=(length,)))
-        for about in stated
-        if about.lengths and not _is_bare_length(about)
-        for kind, length in sorted(lines)
-        if length < min(about.lengths)
-        and any(
-            not p.arguments and kind in places.DIRECTIONS.get(p.kind, ()) for p in about.patterns
-        )
-    ]
+    denials = []
+    for kind, length in sorted(lines):
+        named = [
+            (about, place if place.arguments else Place(kind))
+            for about in stated
+            for place in about.patterns
+            if kind in places.DIRECTIONS.get(place.kind, ()) and not _is_bare_length(about)
+        ]
+        if all(about.lengths and length < min(about.lengths) for about, _ in named):
+            denials += [
+                Description((place,), lengths=(length,), within=one.within, touching=one.touching)
+                for one, place in named
+            ]
+    return [Claim("NoWin", about) for about in denials]
 
 
-def displaced(correction: Meaning, known: Rulebook) -> Meaning | None:
-    """What "no, colour" would deny if it meant "in place of height", and not "as well"."""
-    claims, used = correction.every(Claim), {win.shared for win in known.wins}
+def displaced(correction: Meaning, known: Rulebook) -> str | None:
+    """The property that "no, colour" may have been meant to replace, and not to join."""
+    claims, used = correction.statements, {win.shared for win in known.wins}
     if Signal.ONLY in correction or len(claims) != 1 or len(used) != 1:
         return None
     verb, about = claims[0].verb, claims[0].about
-    if verb != "Win" or not _is_bare_property(about) or {*used, ANY} & set(about.same):
-        return None
-    return Meaning.of(Claim("NoWin", Description(same=tuple(used))))
+    is_new = verb == "Win" and _is_bare_property(about) and not {*used, ANY} & set(about.same)
+    return used.pop() if is_new else None
 
 
 def _with_known_sharing(

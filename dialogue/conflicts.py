@@ -56,11 +56,12 @@ def clashes(new: Observation, earlier: Observation, rulebook: Rulebook) -> list[
 
 def settles_a_doubt(said: Observation, at_issue: Sequence[tuple[Fact, Board]], grid: Grid) -> bool:
     """Whether a no only shows that an earlier "in a row" did not mean every direction."""
-    vague = [f.selection for f in said.facts if isinstance(f, Told) and f.selection.vague]
+    told = [fact.selection for fact in said.facts if isinstance(fact, Told) and fact.holds]
     return all(
-        line_kind(grid, board.cells) != "row"
-        and any(board.cells in (one.placements or ()) for one in vague)
-        for _, board in at_issue
+        denies(fact, board)
+        and line_kind(grid, board.cells) != "row"
+        and {one.vague for one in told if board.cells in (one.placements or ())} == {True}
+        for fact, board in at_issue
     )
 
 

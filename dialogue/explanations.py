@@ -54,6 +54,8 @@ def verdict(claim: Claim, notebook: Notebook) -> str:
 
 
 def _speaks_of(fact: Fact, board: Board, wins: bool, equipment: Equipment) -> bool:
+    if wins and isinstance(fact, Told) and fact.holds and fact.selection.placements is None:
+        return bool(board.shared & (fact.selection.properties or set()))
     if wins:
         said = winning_boards(fact, equipment)
         return any(not one.cells & ~board.cells and one.shared & board.shared for one in said)

@@ -71,7 +71,7 @@ class Situation:
 
 def interpret(meaning: Meaning, situation: Situation) -> tuple[Fact, ...]:
     """The facts in a reply. Raises an `InputError` if it cannot be put on the board."""
-    question, claims = situation.question, [c for c in meaning.every(Claim) if c.verb != "Ask"]
+    question, claims = situation.question, meaning.statements
     claims = in_its_terms(claims, situation.equipment)
     facts: list[Fact] = []
     claims = _take_demonstrations(claims, situation, facts)

@@ -45,15 +45,10 @@ class Response:
 
 @dataclass(frozen=True)
 class _Held:
-    """A reading that is set aside until the agent's follow-up is answered.
-
-    Attributes:
-        optional: The reply itself is learned already, and may or may not have meant this too.
-    """
+    """A reply that is set aside until the agent's follow-up is answered."""
 
     follow_up: Act
     reading: Reading
-    optional: bool = False
 
 
 class Listener:
@@ -70,8 +65,8 @@ class Listener:
         self._held: _Held | None = None
         self._heard: Entry | None = None
         self._response = Response()
-        # The last "would this win?", for as long as a "why?" would be about it.
-        self._quizzed: Claim | None = None
+        # The grounds of the last verdict, for as long as a "why?" would be about it.
+        self._grounds: str | None = None
 
     def hear(self, text: str, reading: Reading, ask_below: float | None) -> Response:
         """Deal with one reply. With `ask_below` None it is taken as it stands, never queried."""
@@ -79,7 +74,7 @@ class Listener:
         self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning), confidence=confidence)
         self._response, held, self._held = Response(), self._held, None
         reading = reading._replace(confidence=confidence)
-        self._quizzed = self._quizzed if Signal.WHY in meaning else None
+        self._grounds = self._grounds if Signal.WHY in meaning else None
         if ask_below is None:
             self._act_on(reading, careful=False)
         elif held and held.follow_up is Signal.WHERE and text.isdecimal() and len(text) < 3:
@@ -96,8 +91,8 @@ class Listener:
         """Learn from something that answers no question, and say what was understood."""
         self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning))
         self._response, self._held = Response(), None
-        self._quizzed = self._quizzed if Signal.WHY in meaning else None
-        if any(claim.verb != "Ask" for claim in meaning.every(Claim)):
+        self._grounds = self._grounds if Signal.WHY in meaning else None
+        if meaning.statements:
             self._learn(self._in_context(meaning, None), 1.0, "overrules", aside=True)
         for act in meaning.acts:
             self._serve(act, None)
@@ -124,8 +119,8 @@ class Listener:
     def _say(self, *remarks: Remark) -> None:
         self._response.remarks += remarks
 
-    def _hold(self, follow_up: Act, reading: Reading, optional: bool = False) -> None:
-        self._held, self._response.follow_up = _Held(follow_up, reading, optional), follow_up
+    def _hold(self, follow_up: Act, reading: Reading) -> None:
+        self._held, self._response.follow_up = _Held(follow_up, reading), follow_up
 
     def _weigh(self, reading: Reading, ask_below: float) -> None:
         meaning = reading.meaning
@@ -146,12 +141,10 @@ class Listener:
         """Take the answer to a follow-up. Anything else is a fresh reply to the open question."""
         meaning, first = reading.meaning, reading.meaning.acts[0]
         whole = held.reading._replace(meaning=Meaning(held.reading.meaning.acts + meaning.acts[1:]))
-        # The question before an optional follow-up has had its answer, and is not put again.
-        self._response.moves_on = held.optional and first is not Signal.UNDO
         if meaning.act in _HARMLESS:
             self._act_on(reading._replace(meaning=Meaning.of(first)), held=held)
-            self._hold(held.follow_up, held.reading, held.optional)
-        elif first is Signal.UNDO and not held.optional:
+            self._hold(held.follow_up, held.reading)
+        elif first is Signal.UNDO:
             self._say(phrases.UNDONE)
         elif held.follow_up is Signal.WHERE and meaning.first(Claim) is not None:
             completed = amendments.completed(held.reading.meaning, meaning)
@@ -162,8 +155,6 @@ class Listener:
             self._weigh(reading, ask_below)
         elif reading.confidence < ask_below or held.follow_up is Signal.WHERE:
             self._say("Sorry, I didn't follow. Let's try that again.")
-            if held.optional:
-                self._hold(held.follow_up, held.reading, optional=True)
         elif isinstance(held.follow_up, Conflict):
             stance: Stance = "overrules" if first is Signal.AFFIRM else "yields"
             self._act_on(whole, stance=stance)
@@ -171,7 +162,7 @@ class Listener:
             self._act_on(whole)
         elif claims := meaning.every(Claim):
             self._weigh(reading._replace(meaning=Meaning(tuple(claims))), ask_below)
-        elif not held.optional:
+        else:
             self._say("Sorry, I misread you. Could you put it another way?")
 
     def _act_on(
@@ -237,12 +228,11 @@ class Listener:
     def _check_correction(
         self, meaning: Meaning, before: Rulebook, rejected: frozenset[Win] | None
     ) -> None:
-        if self.notebook.manager.rulebook().wins == rejected:
+        if meaning.statements and self.notebook.manager.rulebook().wins == rejected:
             self._say("That leaves my rules as they were.")
             self._response.follow_up = Signal.CORRECTION
-        elif denial := amendments.displaced(meaning, before):
-            self._say("That could be as well as what I had, or in its place.")
-            self._hold(Clarify(denial), Reading(denial, 1.0), optional=True)
+        elif name := amendments.displaced(meaning, before):
+            self._say(f"I have kept {wording.property_word(name)} too: tell me if that should go.")
 
     def _nothing_new(self, meaning: Meaning) -> None:
         question = self.notebook.question
@@ -254,7 +244,7 @@ class Listener:
     def _query(self, step: Step, reading: Reading) -> None:
         entries = self.notebook.entries[: step.entry + 1]
         self._say(f"Earlier, {self.notebook.quote(step)}.")
-        if self._heard:
+        if self._heard and self._heard.mrl == str(reading.meaning):
             self._say(f"Now you say {quoted(self._heard.text, 200)}.")
         self._hold(Conflict(sum(entry.speaker == "teacher" for entry in entries)), reading)
 
@@ -317,10 +307,9 @@ class Listener:
             case Signal.SHOW_RULES:
                 self._say(*accounts.rules_account(notebook.knowledge("")))
             case Signal.WHY:
-                because = self._quizzed and explanations.grounds(self._quizzed, notebook)
-                self._say(because or explanations.reasons(notebook))
+                self._say(self._grounds or explanations.reasons(notebook))
             case Claim("Ask"):
-                self._quizzed = act
+                self._grounds = explanations.grounds(act, notebook)
                 self._say(explanations.verdict(act, notebook))
             case Signal.PLAY:
                 self._response.action = "play"

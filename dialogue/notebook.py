@@ -15,7 +15,7 @@ from games.errors import InputError
 from games.files import quoted
 from games.tree import GameTree
 from nlu_nlg.mrl import Meaning, Signal, parse
-from nlu_nlg.mrl.acts import Claim, Clarify, Conflict, ContextSwitch, ReadBack
+from nlu_nlg.mrl.acts import Clarify, Conflict, ContextSwitch, ReadBack
 from nlu_nlg.mrl.grounding import stated_rulebook
 from nlu_nlg.protocols import Scene
 from nlu_nlg.summary.claims import claims_for
@@ -41,8 +41,10 @@ class Step:
     def amends_a_summary(self) -> bool:
         """Whether it changes a read-back in words, and not by naming the cells of an example."""
         asked = self.observation.question and self.observation.question.act
-        said = [claim.about for claim in self.meaning.every(Claim)]
-        names_cells = any(p.kind in ("cells", "span") for about in said for p in about.patterns)
+        said = [claim.about for claim in self.meaning.statements]
+        names_cells = any(
+            about.pieces or {p.kind for p in about.patterns} & {"cells", "span"} for about in said
+        )
         is_review = isinstance(asked, ReadBack) or asked is Signal.CORRECTION
         return is_review and bool(said) and not names_cells
 
@@ -124,7 +126,8 @@ class Notebook:
         )
         # The reply that taught it may be a mere "yes" to a follow-up.
         replies = [entry for entry in entries[asked:] if entry.speaker == "teacher"]
-        said = replies[-1] if replies[-1].aside and replies[-1].text else replies[0]
+        telling = (one for one in replies[::-1] if one.text and parse(one.mrl).statements)
+        said = next(telling, replies[0])
         stands_alone = said.aside or step.open_question == OPENING
         when = "" if stands_alone else f"when I asked {quoted(entries[asked].text, 300)}, "
         return f"{when}you said {quoted(said.text or said.mrl, 200)}"

@@ -175,6 +175,11 @@ class Meaning:
             return "Inform"
         return first.value if isinstance(first, Signal) else type(first).__name__
 
+    @property
+    def statements(self) -> list[Claim]:
+        """The claims that tell, and do not ask."""
+        return [claim for claim in self.every(Claim) if claim.verb != "Ask"]
+
     def every(self, kind: type[Kind]) -> list[Kind]:
         return [act for act in self.acts if isinstance(act, kind)]
 

@@ -223,12 +223,6 @@ TALL = "Win(row, length(4), only(tall))"
         ("quarto", ALL, "Negate(), Win(row, length(4), same(color))", "Win(row, same(color))"),
         ("quarto", "Win(row, column)", "Win(same(fill))", "Win(row, column, same(fill))"),
         ("gobblet", "Win(row, column)", "Win(length(3))", "Win(row, column, length(3))"),
-        (
-            "connect-four",
-            "Win(row, length(4)), Win(column, length(3))",
-            "Negate(), Win(column, length(5))",
-            "Win(row, length(4)), Win(column, length(5))",
-        ),
         ("gobblet", ALL, "Affirm(), Win(corners), Only()", "Win(line, corners)"),
         ("gobblet", "Win(row), NoWin(same(height))", "Win(column)", "Win(row, column)"),
         ("quarto", TALL, "Win(row, only(short))", "Win(row, only(short))"),
@@ -268,17 +262,28 @@ def test_no_part_of_what_is_said_is_lost(agent, game, replies, rules):
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize(
-    ("answer", "shared"),
-    [("Affirm()", "color"), ("Negate()", "color, height"), ("Undo()", "height")],
-)
-def test_it_asks_whether_a_new_property_takes_the_old_ones_place(agent, answer, shared):
+def test_it_says_that_a_new_property_joins_the_old_one(agent):
     lesson = start("quarto", "Win(row, length(4), same(height))", agent=agent)
     put(lesson, "ReadBack()")
-    assert lesson.hear("Negate(), Win(same(color))").mrl == "Clarify(NoWin(same(height)))"
-    assert knows(lesson, "Win(row, same(color, height))")
-    assert lesson.hear(answer).meaning.act != "Clarify"
-    assert lesson.rulebook().wins == wins(f"Win(row, same({shared}))", lesson)
+    assert "I have kept height too" in lesson.hear("Negate(), Win(same(color))").text
+    assert lesson.rulebook().wins == wins("Win(row, same(color, height))", lesson)
+
+
+@pytest.mark.parametrize(
+    ("change", "rules"),
+    [
+        ("Win(column, length(5))", "Win(column, length(5))"),
+        ("Win(column, length(5), same(color))", "Win(column, length(5))"),
+        ("Win(row, column, length(4)), Win(column, length(5))", "Win(column, length(4))"),
+        (
+            "Win(column(a), length(5))",
+            "Win(column), NoWin(column(a), length(4)), Win(column(a), length(5))",
+        ),
+    ],
+)
+def test_a_longer_line_in_one_place_leaves_the_others_alone(change, rules):
+    lesson = start("connect-four", "Win(row, column, length(4))", f"Negate(), {change}")
+    assert lesson.rulebook().wins == wins(f"Win(row, length(4)), {rules}", lesson)
 
 
 def test_an_objection_that_changes_nothing_does_not_end_the_lesson():
@@ -292,9 +297,12 @@ def test_an_amended_summary_is_read_back():
     assert "not four along the top row" in lesson.hear("Affirm(), NoWin(row(top))").text
 
 
-@pytest.mark.parametrize(("cells", "is_queried"), [("a1,a2,a3,a4", False), ("a1,b1,c1,d1", True)])
-def test_in_a_row_need_not_have_meant_every_direction(cells, is_queried):
-    lesson = start("gobblet", "Win(line, length(4))")
+@pytest.mark.parametrize(
+    ("more", "cells", "is_queried"),
+    [("", "a1,a2,a3,a4", False), ("", "a1,b1,c1,d1", True), (", Win(column)", "a1,a2,a3,a4", True)],
+)
+def test_in_a_row_need_not_have_meant_every_direction(more, cells, is_queried):
+    lesson = start("gobblet", f"Win(line, length(4)){more}")
     put(lesson, f"Confirm(board([{cells}], [color]))")
     assert (lesson.hear("Negate()").meaning.act == "Conflict") is is_queried
     assert knows(lesson, f"Win(cells({cells}))") is is_queried
