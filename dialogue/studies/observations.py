@@ -21,7 +21,7 @@ from dialogue.transcript import count_turns, read_lesson
 from games.errors import InputError
 from games.rulebook import Rulebook
 from nlu_nlg.mrl import Meaning, parse
-from nlu_nlg.mrl.acts import Claim, Inform
+from nlu_nlg.mrl.acts import Inform
 
 Row = dict[str, Any]
 
@@ -135,7 +135,7 @@ def _mean_the_same(one: Meaning, other: Meaning, notebook: Notebook) -> bool:
     """`row(1)` and `span(a1,d1)` are two ways to say one thing on a 4×4 board."""
 
     def gist(meaning: Meaning) -> object:
-        told = {a for a in meaning.acts if isinstance(a, Claim) and a.verb != "Ask"}
+        told = set(meaning.statements)
         facts = facts_in(meaning, notebook)
         rest = set(meaning.acts) - told - set(meaning.every(Inform))
         return (set(facts), rest) if facts else set(meaning.acts)

@@ -26,6 +26,7 @@ DESCRIPTIONS: Shares = {
     demonstrations.quiz: 1.5,
     listings.several_places: 7,
     listings.several_ways: 7,
+    listings.along_a_lane: 6,
 }
 # Rows whose difficulty is in telling the act.
 JUDGEMENTS: Shares = {

@@ -1,9 +1,11 @@
-"""Composes lists of unlike places, in which no item may be lost or take its neighbour's terms."""
+"""Composes lists of places, in which no item may be lost or take its neighbour's terms."""
 
 from dataclasses import replace
+from string import ascii_lowercase
 
 from nlu_nlg.mrl.acts import Act, Claim, Signal
 from nlu_nlg.mrl.descriptions import Description, Place
+from nlu_nlg.understanding.renaming import KNOWN
 from nlu_nlg.understanding.synthetic.demonstrations import Exchange, located
 from nlu_nlg.understanding.synthetic.phrases import Phrases
 from nlu_nlg.understanding.synthetic.rules import Sharing
@@ -41,3 +43,25 @@ def several_ways(phrases: Phrases) -> Exchange:
     text = phrases.say("<ways>", listed=phrases.say("<between_ways>").join(parts))
     wins = (replace(about, patterns=tuple(places)) for about, places in ways.items())
     return phrases.say("<ask_win>"), text, [Claim("Win", about) for about in wins]
+
+
+def along_a_lane(phrases: Phrases) -> Exchange:
+    """Cells whose names must be put together: "row 2, from d to g"."""
+    count, across = phrases.weighted({4: 6, 3: 3, 5: 1}), phrases.chance(0.5)
+    first, lane = max(phrases.rng.randint(-2, 8 - count), 0), phrases.rng.randrange(7)
+    points = [(at, lane) if across else (lane, at) for at in range(first, first + count)]
+    cells = tuple(f"{ascii_lowercase[x]}{y + 1}" for x, y in points)
+    steps = [cell[not across] for cell in cells]
+    kind, other = ("row", "column") if across else ("column", "row")
+    given = {"lane": f"{kind} {cells[0][across]}", "kind": other}
+    if phrases.chance(0.5):
+        about = Description((Place("span", (cells[0], cells[-1])),))
+        text = phrases.say("<lane_span>", given, first=steps[0], last=steps[-1])
+    else:
+        about = Description((Place("cells", cells),))
+        text = phrases.say("<lane_cells>", given, listed=phrases.listed(steps, "and"))
+    if phrases.chance(0.4):
+        value = phrases.rng.choice(phrases.rng.choice(list(KNOWN.values())))
+        about = replace(about, alike=(value,))
+        text = phrases.say("<show_alike>", cells=text, values=phrases.say(f"<{value}>"))
+    return phrases.say("[<ask_win>|<ask_cells>]"), text, [Claim("Win", about)]
