@@ -192,7 +192,12 @@ class Trainer:
     def _resume(self) -> None:
         tensors, header = read_tensors(self.checkpoint)
         stored = asdict(Architecture()) | header["settings"]
-        if changed := [k for k, value in self._settings.items() if stored[k] != value]:
+        changed = [k for k, value in self._settings.items() if stored[k] != value]
+        if not changed and any(
+            tensors[f"{n}/weight"].shape != w.shape for n, w in self._weights.items()
+        ):
+            changed = ["tokens"]
+        if changed:
             raise InputError(
                 f"{self.checkpoint} is from a run with other {', '.join(changed)}. "
                 "Choose another folder, or delete that file to start again."

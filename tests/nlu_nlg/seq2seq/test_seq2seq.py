@@ -94,6 +94,9 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, c
     assert all(torch.equal(w, resumed.weights()[name]) for name, w in whole.weights().items())
     with pytest.raises(InputError, match="other seed"):
         train(new_model(), tmp_path / "broken", seed=1)
+    wordier = Seq2Seq(whole.architecture, Vocabulary([*whole.vocabulary.tokens, "new"]))
+    with pytest.raises(InputError, match="other tokens"):
+        train(wordier, tmp_path / "broken")
 
 
 def test_early_stopping_keeps_the_best_weights(tmp_path):
