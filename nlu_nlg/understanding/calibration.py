@@ -29,7 +29,9 @@ def choose_threshold(confidence: Floats, right: Flags) -> float:
     """The lowest confidence to act on that lets few enough errors through, or asks too often."""
     threshold = _LOWEST_THRESHOLD
     for candidate in np.arange(_LOWEST_THRESHOLD, 0.9951, 0.005).round(3):
-        if np.mean(confidence < candidate) > _ASKED_AGAIN:
+        asked = np.mean(confidence < candidate)
+        # Without a standard error to spare, half of all new samples would be over the limit.
+        if asked + np.sqrt(asked * (1 - asked) / len(confidence)) > _ASKED_AGAIN:
             break
         threshold = float(candidate)
         if np.mean(~right & (confidence >= candidate)) <= _WRONG_YET_ACTED:
