@@ -31,7 +31,7 @@ from nlu_nlg.understanding.statements import stated_wins
 
 # A small corpus is repeated up to this many rows an epoch, so that an epoch is worth scoring.
 _SMALLEST_EPOCH = 240
-_MOST_REPEATS = 12
+_MOST_REPEATS = 30
 _REHEARSED = 1200
 # With fewer rows than this, going on from a model holds none out: each is a correction.
 _WORTH_SPLITTING = 300
