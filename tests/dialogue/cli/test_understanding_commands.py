@@ -37,7 +37,6 @@ def test_understand_gives_a_line_for_each_line():
 def test_going_on_learns_a_correction_and_forgets_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(curriculum, "DESCRIBED", 100)
     monkeypatch.setattr(curriculum, "JUDGED", 100)
-    monkeypatch.setattr(training, "_REHEARSED", 240)
     monkeypatch.setattr(training, "_REHEARSED_DEV", 60)
     monkeypatch.setattr(
         curriculum, "written", lambda split, every=curriculum.written: every(split)[::20]
