@@ -217,12 +217,13 @@ class Listener:
         if disputed and not is_correction:
             self._query(disputed[0], reading)
             return
-        before = self.notebook.manager.rulebook() if careful else None
-        self._learn(meaning, reading.confidence, stance or ("overrules" if clashes else None))
         rejects = isinstance(asked, ReadBack) and Signal.NEGATE in meaning
+        amends = careful and (rejects or asked is Signal.CORRECTION)
+        before = self.notebook.manager.rulebook() if amends else None
+        self._learn(meaning, reading.confidence, stance or ("overrules" if clashes else None))
         if rejects and meaning.acts == (Signal.NEGATE,):
             self._response.follow_up = Signal.CORRECTION
-        elif before and question and (rejects or asked is Signal.CORRECTION):
+        elif before and question:
             self._check_correction(meaning, before, question.wins)
 
     def _check_correction(
