@@ -5,7 +5,7 @@ on them. What one message settles by itself is left to `nlu_nlg.mrl.grounding`.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from dialogue.evidence import Board
 from games.rulebook import Rulebook, Win
@@ -16,6 +16,7 @@ from nlu_nlg.mrl.grounding import THIS, stated_rulebook
 from nlu_nlg.summary.claims import claims_for
 
 _LIKELIER_SENSE = {"square": Place("block"), "row": Place("line")}
+_PART_OF_A_RULE = (Signal.AFFIRM, Signal.NEGATE, Signal.ONLY, Signal.LIKE)
 
 
 def disambiguated(meaning: Meaning) -> Meaning:
@@ -100,33 +101,68 @@ def in_context(
         if others and corrects:
             acts.append(Claim("NoWin", Description(lengths=others)))
     stated = [claim.about for claim in claims if claim.verb == "Win"]
-    if corrects and Signal.ONLY not in meaning and (outgrown := _outgrown(stated, lines)):
-        acts += outgrown
-    elif stated and len(stated) == len(claims) and Signal.ONLY not in meaning:
+    if not stated or Signal.ONLY in meaning:
+        return Meaning(tuple(acts))
+    outgrown = _outgrown(stated, lines) if corrects else []
+    # A longer line mends one direction. Several, with their property, state the rules anew.
+    restates = names_a_property and sum(len(about.patterns) for about in stated) > 1
+    if len(stated) == len(claims) and (restates or not outgrown):
         bare = all(map(_is_bare_property, stated))
         is_first = not any(a.same or a.alike or a.only or a.pieces for a in said)
         is_first &= Signal.AFFIRM not in meaning
         if (bare and is_first) or (corrects and _adds_nothing(stated, wins, bare, known)):
-            acts.append(Signal.ONLY)
-    return Meaning(tuple(acts))
+            return Meaning((*acts, Signal.ONLY))
+    return Meaning((*acts, *outgrown))
 
 
 def _outgrown(stated: list[Description], lines: set[tuple[str, int]]) -> list[Claim]:
     """ "No, columns need five" ends the shorter columns, and leaves the other directions alone."""
     denials = []
     for kind, length in sorted(lines):
-        named = [
-            (about, place if place.arguments else Place(kind))
-            for about in stated
-            for place in about.patterns
-            if kind in places.DIRECTIONS.get(place.kind, ()) and not _is_bare_length(about)
-        ]
-        if all(about.lengths and length < min(about.lengths) for about, _ in named):
-            denials += [
-                Description((place,), lengths=(length,), within=one.within, touching=one.touching)
-                for one, place in named
-            ]
-    return [Claim("NoWin", about) for about in denials]
+        is_longer: dict[Description, bool] = {}
+        for about in (about for about in stated if not _is_bare_length(about)):
+            for place in about.patterns:
+                if kind in places.DIRECTIONS.get(place.kind, ()):
+                    old = Description(
+                        (place if place.arguments else Place(kind),),
+                        lengths=(length,),
+                        within=about.within,
+                        touching=about.touching,
+                    )
+                    needs_more = length < min(about.lengths, default=0)
+                    is_longer[old] = is_longer.get(old, True) and needs_more
+        denials += [Claim("NoWin", old) for old, gone in is_longer.items() if gone]
+    return denials
+
+
+def reworded(said: Meaning, fix: Sequence[Claim]) -> Meaning:
+    """ "Sorry, I meant the bottom row": what was said, with the one part that is mended.
+
+    Anything but a lone place, length or property with one place to go stands by itself.
+    """
+    verb, new = fix[0].verb, fix[0].about
+    given = [part.name for part in fields(new) if getattr(new, part.name)]
+    if len(fix) > 1 or verb != "Win" or len(given) != 1:
+        return Meaning(tuple(fix))
+    (part,) = given
+
+    def holds_the_slip(claim: Claim) -> bool:
+        old = getattr(claim.about, part)
+        if not old or old == getattr(new, part):
+            return False
+        if part != "patterns":
+            return claim.verb != "NoWin"
+        is_rule = any(map(places.is_general, new.patterns))
+        if claim.verb == "NoWin" and (is_rule or old[0].kind != new.patterns[0].kind):
+            return False
+        return len(old) == len(new.patterns) and any(map(places.is_general, old)) == is_rule
+
+    slips = list(filter(holds_the_slip, said.every(Claim)))
+    if len(slips) != 1:
+        return Meaning(tuple(fix))
+    mended = Claim(slips[0].verb, replace(slips[0].about, **{part: getattr(new, part)}))
+    kept = (act for act in said.acts if isinstance(act, Claim) or act in _PART_OF_A_RULE)
+    return Meaning(tuple(mended if act == slips[0] else act for act in kept))
 
 
 def displaced(correction: Meaning, known: Rulebook) -> str | None:

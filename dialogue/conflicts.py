@@ -6,7 +6,6 @@ from dataclasses import replace
 from dialogue.evidence import Board, Fact, Judged, Observation, Told
 from dialogue.manager import winning_boards
 from games.equipment import Equipment
-from games.grid import Grid
 from games.rulebook import Rulebook
 from nlu_nlg.mrl.grounding import Selection
 from nlu_nlg.mrl.places import line_kind
@@ -54,12 +53,21 @@ def clashes(new: Observation, earlier: Observation, rulebook: Rulebook) -> list[
     return found
 
 
-def settles_a_doubt(said: Observation, at_issue: Sequence[tuple[Fact, Board]], grid: Grid) -> bool:
+def settles_a_doubt(
+    said: Observation, at_issue: Sequence[tuple[Fact, Board]], equipment: Equipment
+) -> bool:
     """Whether a no only shows that an earlier "in a row" did not mean every direction."""
     told = [fact.selection for fact in said.facts if isinstance(fact, Told) and fact.holds]
+    outright = {
+        board.cells
+        for fact in said.facts
+        if not isinstance(fact, Told)
+        for board in winning_boards(fact, equipment)
+    }
     return all(
         denies(fact, board)
-        and line_kind(grid, board.cells) != "row"
+        and board.cells not in outright
+        and line_kind(equipment.grid, board.cells) != "row"
         and {one.vague for one in told if board.cells in (one.placements or ())} == {True}
         for fact, board in at_issue
     )

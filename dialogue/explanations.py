@@ -54,8 +54,6 @@ def verdict(claim: Claim, notebook: Notebook) -> str:
 
 
 def _speaks_of(fact: Fact, board: Board, wins: bool, equipment: Equipment) -> bool:
-    if wins and isinstance(fact, Told) and fact.holds and fact.selection.placements is None:
-        return bool(board.shared & (fact.selection.properties or set()))
     if wins:
         said = winning_boards(fact, equipment)
         return any(not one.cells & ~board.cells and one.shared & board.shared for one in said)
@@ -66,13 +64,13 @@ def _speaks_of(fact: Fact, board: Board, wins: bool, equipment: Equipment) -> bo
 
 
 def grounds(claim: Claim, notebook: Notebook) -> str | None:
-    """The replies behind a `verdict` on one board; None if it was about more, or none."""
+    """The reply behind a `verdict` on one board, unless it turns on a value or a loss."""
     try:
         (board,) = _boards(_asked(claim, notebook))
     except (InputError, ValueError):
         return None
     rules = notebook.manager.rulebook().wins
-    if any(win.value or win.outcome == "lose" for win in rules):
+    if any(w.value or w.outcome == "lose" for w in rules if not w.cells & ~board.cells):
         return None
     wins = board.wins_by(rules)
     for step in reversed(notebook.steps):
@@ -86,7 +84,7 @@ def grounds(claim: Claim, notebook: Notebook) -> str | None:
 def reasons(notebook: Notebook) -> str:
     """Where the rules came from, and what the open question is for."""
     tree, equipment = notebook.knowledge("").tree, notebook.equipment
-    if not (counts := Counter(map(tree.source, tree))):
+    if not (counts := Counter(tree.source(win) for win in tree if win.outcome == "win")):
         return "I don't know any way to win yet, so I need an example or a rule to start from."
 
     def taught(step: Step) -> int:

@@ -100,6 +100,7 @@ def interpret(meaning: Meaning, situation: Situation) -> tuple[Fact, ...]:
     facts += _left_out(meaning, claims, statement, situation, facts)
     facts += (Told(one, True, firm=not one.vague) for one in told if one != Selection())
     facts += (Told(one, False) for one in statement.non_wins)
+    facts += _losses_denied(statement, situation)
     if statement.losses:
         facts.append(evidence.Loses(statement.losses))
     if situation.provisos and situation.provisos.barred:
@@ -111,10 +112,21 @@ def interpret(meaning: Meaning, situation: Situation) -> tuple[Fact, ...]:
 def _looks_back(claims: list[Claim], context: Context, situation: Situation) -> bool:
     """Whether "this", said after a no, is the demonstration and not the board just refused."""
     here = [claim for claim in claims if claim.about.patterns in ((), (THIS,))]
-    if not here or any(claim.verb != "Win" for claim in here) or not situation.this:
+    if not here or not situation.this or any(c.verb != "Win" and not c.about.turned for c in here):
         return False
     lacks_a_piece = (context.this or 0).bit_count() < situation.this.bit_count()
     return lacks_a_piece or not all(claim.about.same for claim in here)
+
+
+def _losses_denied(statement: Statement, situation: Situation) -> Iterator[Fact]:
+    """In a correction, a denial of what was only ever said to lose means that it does not lose."""
+    asked = situation.question and situation.question.act
+    corrects = asked in (None, Signal.CORRECTION) or isinstance(asked, ReadBack)
+    losses = situation.provisos.losses if corrects and situation.provisos else {}
+    for denial in statement.non_wins if losses else ():
+        if denial.placements and not denial.placements & {b.cells for b in situation.taught}:
+            for cells in sorted(denial.placements & {loss.cells for loss in losses}):
+                yield Told(replace(denial, placements=frozenset([cells])), False)
 
 
 def _refuse_single_cells(statement: Statement) -> None:

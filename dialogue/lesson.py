@@ -23,6 +23,7 @@ from games.tree import GameTree
 from nlu_nlg.mrl import Meaning, Signal, parse
 from nlu_nlg.mrl.acts import ReadBack
 from nlu_nlg.protocols import NLG, NLU, Reading
+from nlu_nlg.summary.wording import listed
 from nlu_nlg.understanding.text import MAX_REPLY
 
 _FINISH = Question(Signal.FINISH)
@@ -71,7 +72,7 @@ class Lesson:
         self.finished, self.simulated = False, False
         self._nlu, self._nlg, self._most_turns = nlu, nlg, turns
         self._listener = Listener(self.notebook, last_game)
-        self._has_heard = False
+        self._may_load = False
         if self.notebook.steps:
             welcome = ["Welcome back.", *accounts.rules_account(self.knowledge())]
             self.turn = self._speak(self.notebook.question or OPENING, welcome)
@@ -106,7 +107,7 @@ class Lesson:
     def correct(self, meaning: Meaning | str, text: str = "") -> list[Remark]:
         """Learn from something that answers no question, and return what was understood.
 
-        It overrules what came before. Call `proceed` for the next turn.
+        It overrules what came before, and `Undo()` takes it back. Call `proceed` for the next turn.
         """
         meaning = parse(meaning) if isinstance(meaning, str) else meaning
         self._check_room()
@@ -118,7 +119,7 @@ class Lesson:
         return self.turn
 
     def understand(self, text: str, question: str) -> Reading:
-        self._has_heard = True
+        self._may_load = True
         return language.best_reading(self.nlu, text, question, self.equipment)
 
     @property
@@ -175,6 +176,7 @@ class Lesson:
             except InputError as error:
                 return self._again(str(error))
         if signal := phrases.COMMANDS.get(word.lower()):
+            self._may_load |= signal is Signal.REPEAT
             return self._respond(line, Reading(Meaning.of(signal), 1.0), 0.0)
         hint = nearest(word, [*phrases.COMMANDS, "show"]) or " Type /help for the list."
         return self._again(f"There is no command {quoted('/' + word)}.{hint}")
@@ -241,6 +243,8 @@ class Lesson:
                 spoken = Meaning.of(ReadBack(()))
         elif figures := question_figures(question, self.equipment):
             remarks = _with_figures(remarks, Panel(figures))
+            if values := self.notebook.manager.values_meant(question):
+                remarks.append(f"Suppose that the pieces are all {listed(values)}.")
         was_finished, ends = self.finished, question.act is Signal.FINISH
         if not is_follow_up(meaning):
             self.finished = ends
@@ -257,7 +261,7 @@ class Lesson:
         nlg = self._nlg
         if isinstance(nlg, str):
             # The default model needs torch, which the first question must not wait for.
-            nlg = language.find_nlg(nlg if self._has_heard or nlg != "default" else "plain")
+            nlg = language.find_nlg(nlg if self._may_load or nlg != "default" else "plain")
         scene = self.notebook.scene(question)
         return language.sentence(nlg, meaning, scene, self.seed + len(self.notebook.entries) // 2)
 

@@ -74,7 +74,7 @@ class Listener:
         self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning), confidence=confidence)
         self._response, held, self._held = Response(), self._held, None
         reading = reading._replace(confidence=confidence)
-        self._grounds = self._grounds if Signal.WHY in meaning else None
+        self._grounds = self._grounds if meaning.acts == (Signal.WHY,) else None
         if ask_below is None:
             self._act_on(reading, careful=False)
         elif held and held.follow_up is Signal.WHERE and text.isdecimal() and len(text) < 3:
@@ -91,9 +91,11 @@ class Listener:
         """Learn from something that answers no question, and say what was understood."""
         self._heard = Entry(speaker="teacher", text=text, mrl=str(meaning))
         self._response, self._held = Response(), None
-        self._grounds = self._grounds if Signal.WHY in meaning else None
+        self._grounds = self._grounds if meaning.acts == (Signal.WHY,) else None
         if meaning.statements:
             self._learn(self._in_context(meaning, None), 1.0, "overrules", aside=True)
+        elif Signal.UNDO in meaning:
+            self._undo()
         for act in meaning.acts:
             self._serve(act, None)
         return self._response.remarks
@@ -144,6 +146,9 @@ class Listener:
         if meaning.act in _HARMLESS:
             self._act_on(reading._replace(meaning=Meaning.of(first)), held=held)
             self._hold(held.follow_up, held.reading)
+        elif first is Signal.UNDO and (fix := meaning.every(Claim)):
+            mended = amendments.reworded(held.reading.meaning, fix)
+            self._weigh(reading._replace(meaning=mended), ask_below)
         elif first is Signal.UNDO:
             self._say(phrases.UNDONE)
         elif held.follow_up is Signal.WHERE and meaning.first(Claim) is not None:
@@ -173,14 +178,12 @@ class Listener:
         held: _Held | None = None,
     ) -> None:
         meaning = reading.meaning
+        if Signal.UNDO in meaning and meaning.statements:
+            meaning = self._mended(meaning)
+            reading = reading._replace(meaning=meaning)
         try:
             if Signal.UNDO in meaning:
-                self._say(phrases.UNDONE if self.notebook.steps else phrases.NOTHING_TO_UNDO)
-                heard = self._heard
-                self._note(taken=str(Signal.UNDO))
-                if claims := meaning.every(Claim):
-                    self._heard = heard and heard.model_copy(update={"text": ""})
-                    self._take(reading._replace(meaning=Meaning(tuple(claims))), careful, None)
+                self._undo()
             elif Signal.LIKE not in meaning or not self._copy_last_game(meaning):
                 self._take(reading, careful, stance)
         except Incomplete as error:
@@ -190,6 +193,20 @@ class Listener:
             self._say(str(error))
         for act in meaning.acts:
             self._serve(act, held)
+
+    def _undo(self) -> None:
+        self._say(phrases.UNDONE if self.notebook.steps else phrases.NOTHING_TO_UNDO)
+        self._note(taken=str(Signal.UNDO))
+
+    def _mended(self, meaning: Meaning) -> Meaning:
+        """The last message as it was meant. It is taken back first, if it taught anything."""
+        said, was_learned = self.notebook.last_message()
+        if was_learned:
+            heard = self._heard
+            self._undo()
+            self._heard = heard and heard.model_copy(update={"text": ""})
+        rest = (act for act in meaning.acts if act not in (Signal.UNDO, *meaning.statements))
+        return Meaning((*amendments.reworded(said, meaning.statements).acts, *rest))
 
     def _take(self, reading: Reading, careful: bool, stance: Stance | None) -> None:
         meaning, question = reading.meaning, self.notebook.question
@@ -210,9 +227,9 @@ class Listener:
                 self._nothing_new(meaning)
             return
         clashes = self.notebook.clashes(observation) if careful and not stance else []
-        grid = self.notebook.equipment.grid
+        equipment = self.notebook.equipment
         disputed = [
-            s for s, at in clashes if not conflicts.settles_a_doubt(s.observation, at, grid)
+            s for s, at in clashes if not conflicts.settles_a_doubt(s.observation, at, equipment)
         ]
         if disputed and not is_correction:
             self._query(disputed[0], reading)
@@ -220,11 +237,12 @@ class Listener:
         rejects = isinstance(asked, ReadBack) and Signal.NEGATE in meaning
         amends = careful and (rejects or asked is Signal.CORRECTION)
         before = self.notebook.manager.rulebook() if amends else None
+        rejected = question.wins if question and rejects else self.notebook.just_rejected
         self._learn(meaning, reading.confidence, stance or ("overrules" if clashes else None))
         if rejects and meaning.acts == (Signal.NEGATE,):
             self._response.follow_up = Signal.CORRECTION
-        elif before and question:
-            self._check_correction(meaning, before, question.wins)
+        elif before:
+            self._check_correction(meaning, before, rejected)
 
     def _check_correction(
         self, meaning: Meaning, before: Rulebook, rejected: frozenset[Win] | None

@@ -18,11 +18,12 @@ from dialogue.interpretation import Situation, interpret
 from dialogue.plugins import check_result
 from dialogue.protocols import Option, Partner, Policy, ReasonerFactory, Source
 from dialogue.provisos import Provisos
-from dialogue.questions import board_of
+from dialogue.questions import board_asked, board_of
 from games.equipment import Equipment
 from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal
-from nlu_nlg.mrl.acts import ReadBack
+from nlu_nlg.mrl.acts import Confirm, ReadBack
+from nlu_nlg.mrl.topics import Layout
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -92,6 +93,12 @@ class Manager:
     def conclusions(self) -> dict[Win, Source]:
         """Every condition that the agent would play by, with how it knows."""
         return self._provisos.applied_to(self.reasoner.conclusions())
+
+    def values_meant(self, question: Question) -> list[str]:
+        """The values that a made-up board must have, where not every value counts."""
+        is_made_up = isinstance(question.act, Confirm) and isinstance(question.act.topic, Layout)
+        board = board_asked(question, self.equipment) if is_made_up else None
+        return self._provisos.values_that_count(board) if board else []
 
     def rulebook(self, name: str = "learned") -> Rulebook:
         return Rulebook(name, self.equipment, frozenset(self.conclusions()))

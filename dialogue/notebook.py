@@ -13,6 +13,7 @@ from dialogue.transcript import Entry, LessonFile
 from games.equipment import Equipment
 from games.errors import InputError
 from games.files import quoted
+from games.rulebook import Win
 from games.tree import GameTree
 from nlu_nlg.mrl import Meaning, Signal, parse
 from nlu_nlg.mrl.acts import Clarify, Conflict, ContextSwitch, ReadBack
@@ -21,6 +22,7 @@ from nlu_nlg.protocols import Scene
 from nlu_nlg.summary.claims import claims_for
 
 MOST_DOUBTS = 200
+_IN_PASSING = {str(act) for act in (Signal.HELP, Signal.REPEAT, Signal.SHOW_RULES, Signal.WHY)}
 
 
 @dataclass(frozen=True)
@@ -105,8 +107,26 @@ class Notebook:
     @property
     def just_agreed(self) -> bool:
         """Whether the last thing learned was that a read-back was right."""
+        return bool((review := self._last_review()) and review.agreed)
+
+    @property
+    def just_rejected(self) -> frozenset[Win] | None:
+        """The rules that were read back, if the last thing learned was that they are wrong."""
+        return review.wins if (review := self._last_review()) and not review.agreed else None
+
+    def _last_review(self) -> Reviewed | None:
         facts = self.steps[-1].observation.facts if self.steps else ()
-        return any(isinstance(fact, Reviewed) and fact.agreed for fact in facts)
+        return next((fact for fact in facts if isinstance(fact, Reviewed)), None)
+
+    def last_message(self) -> tuple[Meaning, bool]:
+        """What "sorry, I meant…" would mend, and whether the last step was learned from it."""
+        for at, entry in reversed(list(enumerate(self.entries))):
+            if entry.speaker == "teacher" and (entry.taken or entry.mrl not in _IN_PASSING):
+                said = parse(entry.mrl)
+                if entry.taken and Signal.LIKE not in said:
+                    said = parse(entry.taken)
+                return said, bool(self.steps) and self.steps[-1].entry == at
+        return Meaning.of(Signal.OTHER), False
 
     def read(self, meaning: Meaning, weight: float = 1.0, aside: bool = False) -> Observation:
         return self.manager.read(None if aside else self.question, meaning, weight)
@@ -126,7 +146,8 @@ class Notebook:
         )
         # The reply that taught it may be a mere "yes" to a follow-up.
         replies = [entry for entry in entries[asked:] if entry.speaker == "teacher"]
-        telling = (one for one in replies[::-1] if one.text and parse(one.mrl).statements)
+        meanings = ((one, parse(one.mrl)) for one in replies[::-1] if one.text)
+        telling = (one for one, meant in meanings if meant.statements or meant.act == "Inform")
         said = next(telling, replies[0])
         stands_alone = said.aside or step.open_question == OPENING
         when = "" if stands_alone else f"when I asked {quoted(entries[asked].text, 300)}, "

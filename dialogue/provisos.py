@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from dialogue.evidence import Fact, Loses, Shown, Told, Valued
+from dialogue.evidence import Board, Fact, Loses, Shown, Told, Valued
 from dialogue.protocols import Source
 from games.equipment import Equipment
 from games.rulebook import Win
@@ -41,6 +41,12 @@ class Provisos:
             (replace(ban, unless=(*ban.unless, where)) if barred == value else ban, barred)
             for ban, barred in self.barred
         ]
+
+    def values_that_count(self, board: Board) -> list[str]:
+        """One for each of the board's properties of which only some values win."""
+        wins = (Win(board.cells, name) for name in sorted(board.shared))
+        kept = (settled(win, self.barred, self.losses, self.equipment) for win in wins)
+        return [some[0].value for some in kept if some and some[0].value]
 
     def applied_to(self, believed: Mapping[Win, Source]) -> dict[Win, Source]:
         if not (self.barred or self.losses):

@@ -11,16 +11,21 @@ from dialogue.terminal import Terminal
 from games.errors import InputError
 from games.rulebook import Rulebook, Win
 from nlu_nlg.mrl import Meaning, Signal, places
-from nlu_nlg.mrl.acts import Claim, Unsupported, Verb
+from nlu_nlg.mrl.acts import Act, Claim, Unsupported, Verb
 from nlu_nlg.mrl.descriptions import Description
 from nlu_nlg.mrl.grounding import THIS, select
 from nlu_nlg.summary.claims import exact_place
 from nlu_nlg.summary.wording import describe, name_cells
 
 _REQUESTS = (Signal.SHOW_RULES, Signal.WHY)
+_COMMANDS = (Signal.FINISH, Signal.UNDO, Signal.HELP, Signal.PLAY)
 # A line read with less confidence than this is more likely a mistyped move.
 _WORTH_ASKING = 0.4
 _WHICH = "Which cells make the win?"
+
+
+def _names_only_a_place(act: Act) -> bool:
+    return isinstance(act, Claim) and act == Claim("Win", Description(act.about.patterns))
 
 
 class TableTeacher:
@@ -28,10 +33,11 @@ class TableTeacher:
 
     def __init__(self, lesson: Lesson, terminal: Terminal, save: Callable[[], None]) -> None:
         self.lesson, self.terminal, self.save = lesson, terminal, save
+        self._just_learned = False
 
     def hear(
         self, text: str, board: Pieces, last_cell: int | None, claimed: Win | None
-    ) -> Rulebook | None:
+    ) -> Rulebook | Signal | None:
         lesson = self.lesson
         said = "Your move."
         if claimed:
@@ -39,7 +45,9 @@ class TableTeacher:
         reading = lesson.understand(text, said)
         if reading.confidence < _WORTH_ASKING:
             return None
-        acts = reading.meaning.acts
+        acts, is_sure = reading.meaning.acts, reading.confidence >= ask_below(lesson.nlu)
+        if is_sure and not reading.meaning.statements and acts[-1] in _COMMANDS:
+            return Signal(acts[-1])
         if claimed and acts == (Signal.NEGATE,):
             acts = (Claim("NoWin", Description((THIS,))),)
         if not any(isinstance(act, Claim | Unsupported) or act in _REQUESTS for act in acts):
@@ -50,10 +58,19 @@ class TableTeacher:
             else act
             for act in acts
         )
-        is_sure = reading.confidence >= ask_below(lesson.nlu)
+        # Unless the board bears it out, "the middle column" is as likely a move as a rule.
+        is_sure &= bool(claimed) or not all(map(_names_only_a_place, settled))
         if not (is_sure or self._confirms(Meaning(settled).every(Claim))):
             return None
-        show_remarks(lesson.correct(Meaning(settled), text), lesson.equipment, self.terminal)
+        return self._correct(Meaning(settled), text)
+
+    def retract(self, text: str) -> Rulebook | None:
+        return self._correct(Meaning.of(Signal.UNDO), text) if self._just_learned else None
+
+    def _correct(self, meaning: Meaning, text: str) -> Rulebook:
+        lesson, steps = self.lesson, len(self.lesson.notebook.steps)
+        show_remarks(lesson.correct(meaning, text), lesson.equipment, self.terminal)
+        self._just_learned = len(lesson.notebook.steps) > steps
         self.save()
         return lesson.rulebook()
 

@@ -20,6 +20,7 @@ from games.position import Move, Position
 from games.referee import Referee
 from games.rulebook import Rulebook, Win
 from games.search.warmup import warm_up
+from nlu_nlg.mrl import Signal
 from nlu_nlg.summary.wording import listed
 
 _COURTESY = re.compile(r"^((ok|okay|please|let's|lets|can i|can we|can you|could you) )+| please$")
@@ -47,8 +48,8 @@ class Teacher(Protocol):
         board: Mapping[int, Mapping[str, str]],
         last_cell: int | None,
         claimed: Win | None,
-    ) -> Rulebook | None:
-        """The corrected rulebook, or None if the line taught nothing.
+    ) -> Rulebook | Signal | None:
+        """The corrected rulebook, a request for the table, or None if the line was neither.
 
         Args:
             text: A line that is neither a move nor a command of the table.
@@ -58,6 +59,9 @@ class Teacher(Protocol):
             last_cell: Where that move put a piece; None if there was no such move.
             claimed: The rule by which that move ended the game, if it did.
         """
+
+    def retract(self, text: str) -> Rulebook | None:
+        """The rulebook without what the last line taught, or None if it taught nothing."""
 
 
 def play(
@@ -98,7 +102,9 @@ class Table:
         self.terminal, self.level, self.rng, self.teacher = terminal, level, rng, teacher
         self.referee, self.opponent = Referee(rulebook), Opponent(rulebook)
         self.position, self.seat = Position.start(rulebook.equipment), 0
-        self._resigned = False
+        self._resigned = self._leaving = False
+        # Whether the person has spoken to the teacher since they last moved.
+        self._spoke = False
         self._options: list[Move] = []
         self._shown: Position | None = None
         levels = "|".join(LEVELS)
@@ -119,7 +125,7 @@ class Table:
 
     def begin(self, seat: int) -> None:
         rulebook = self.referee.rulebook
-        self.seat = seat
+        self.seat, self._spoke = seat, False
         self._go_to(Position.start(rulebook.equipment))
         self.terminal.say(
             f"Let's play {rulebook.name}, at the {self.level} level. "
@@ -156,7 +162,7 @@ class Table:
                 return True
         if words:
             self._hear(line)
-        return True
+        return not self._leaving
 
     def _ask(self) -> str | None:
         position, is_new = self.position, self._shown is not self.position
@@ -194,6 +200,7 @@ class Table:
             return
         try:
             self._go_to(self.position.after(read_move(self.position, line)))
+            self._spoke = False
         except AmbiguousMoveError as error:
             self._options = fitting_moves(self.position, line)
             keys = ", or pick it with the arrow keys" if self.terminal.interactive else ""
@@ -216,18 +223,32 @@ class Table:
         mine = moment.last and moment.previous and player in (None, moment.previous.player)
         last_cell = moment.last.cell if moment.last and mine else None
         try:
-            rulebook = self.teacher.hear(line, moment.pieces(), last_cell, verdict and verdict.rule)
+            heard = self.teacher.hear(line, moment.pieces(), last_cell, verdict and verdict.rule)
         except InputError as error:
             self.terminal.say(str(error))
             return True
-        if rulebook is None:
-            return False
+        match heard:
+            case Rulebook():
+                self._spoke = True
+                self._play_by(heard)
+            case Signal.FINISH:
+                self._leaving = True
+            case Signal.UNDO:
+                self._undo()
+            case Signal.HELP:
+                self._help()
+            case Signal.PLAY if self.is_over:
+                self._again()
+            case _:
+                return False
+        return True
+
+    def _play_by(self, rulebook: Rulebook) -> None:
         was_over = self.referee.verdict(self.position)
         self.referee, self.opponent = Referee(rulebook), Opponent(rulebook)
         self._go_to(self.referee.judged_again(self.position))
         if was_over and not self.is_over:
             self.terminal.say("Then the game goes on.")
-        return True
 
     def _go_to(self, position: Position) -> None:
         self.position, self._resigned, self._options, self._shown = position, False, [], None
@@ -236,6 +257,8 @@ class Table:
         turns = [moment for moment in self.position.history()[:-1] if moment.player == self.seat]
         if self._resigned:
             self._go_to(self.position)
+        elif self._spoke and self.teacher and (rulebook := self.teacher.retract("undo")):
+            self._play_by(rulebook)
         elif turns:
             self.terminal.say("Taken back.")
             self._go_to(turns[-1])

@@ -166,7 +166,9 @@ def _placements(
     else:
         raise Incomplete("I can't tell which cells you mean.")
     if about.turned:
-        found = tuple(mask for one in found for mask in places.every_way(grid, one))
+        # "It doesn't win turned" leaves it winning the way up that it is.
+        spared = grid.placements(found[0]) if denied and pattern == THIS else ()
+        found = tuple(m for one in found for m in places.every_way(grid, one) if m not in spared)
     elif about.anywhere or (pattern == THIS and (about.within or about.touching)):
         found = tuple(mask for one in found for mask in grid.placements(one))
     return frozenset(found)

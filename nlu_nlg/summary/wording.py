@@ -188,7 +188,7 @@ def _exception(about: Description, rule: Description, equipment: Equipment | Non
 def parts(claims: Sequence[Claim]) -> list[list[Claim]]:
     """The claims in runs that make one sentence each: a rule, then its exceptions."""
     runs: list[list[Claim]] = []
-    for claim in claims:
+    for claim in dict.fromkeys(claims):
         about = claim.about
         narrow = about.within or about.touching or not all(map(places.is_general, about.patterns))
         rule = runs[-1][0] if runs else None

@@ -1,4 +1,4 @@
-"""What a lesson does with each kind of reply. The NLU here reads MRL, so no model is involved."""
+"""What a lesson does with each kind of reply."""
 
 import json
 
@@ -6,52 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dialogue.evidence import Question
 from dialogue.knowledge import load_rules
 from dialogue.lesson import Lesson
 from dialogue.simulation import simulate
 from dialogue.turns import Panel
 from games.errors import InputError
 from games.rulebook import Rulebook, standard_rulebook
-from nlu_nlg.mrl import MRLError, parse
-from nlu_nlg.mrl.grounding import stated_rulebook
-from nlu_nlg.protocols import Reading
-
-AGENTS = ["default", "paper"]
-
-
-class Literal:
-    """Reads MRL. A question mark in front makes it unsure."""
-
-    def understand(self, say, question, equipment=None):
-        try:
-            return [Reading(parse(say.lstrip("?")), 0.4 if say.startswith("?") else 0.99)]
-        except MRLError:
-            return [Reading(parse("Other()"), 0.99)]
-
-
-def start(game="quarto", *replies, **options):
-    lesson = Lesson(game, nlu=Literal(), nlg="plain", **options)
-    for reply in replies:
-        lesson.hear(reply)
-    return lesson
-
-
-def put(lesson, mrl):
-    shown = lesson.notebook.manager.demonstrations
-    return lesson.proceed(Question(parse(mrl).acts[0], shown[-1] if shown else None))
-
-
-def wins(mrl, lesson):
-    return stated_rulebook(parse(mrl), lesson.equipment).wins
-
-
-def knows(lesson, mrl):
-    return wins(mrl, lesson) <= lesson.rulebook().wins
-
-
-def rejects(lesson, mrl):
-    return not wins(mrl, lesson) & lesson.rulebook().wins
+from tests.dialogue.teaching import AGENTS, Literal, knows, put, rejects, start, wins
 
 
 def test_the_first_turn_greets_and_asks_for_a_win():
@@ -190,61 +151,6 @@ def test_an_ambiguous_word_gets_a_question():
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize(("answer", "stays"), [("Affirm()", False), ("Negate()", True)])
-def test_a_contradiction_is_quoted_and_the_teacher_settles_it(agent, answer, stays, tmp_path):
-    lesson = start("gobblet", "Win(row(1))", agent=agent)
-    put(lesson, "RequestNewWinCondition()")
-    turn = lesson.hear("NoWin(row(1))")
-    assert turn.mrl == "Conflict(1)"
-    assert "you said 'Win(row(1))'" in turn.text
-    lesson.hear(answer)
-    assert knows(lesson, "Win(row(1))") is stays
-    lesson.save(tmp_path / "lesson.json")
-    assert Lesson.open(tmp_path / "lesson.json").rulebook() == lesson.rulebook()
-
-
-def test_an_exception_to_an_earlier_rule_is_no_contradiction():
-    lesson = start("gobblet", "Win(row, column)")
-    put(lesson, "RequestNewWinCondition()")
-    lesson.hear("NoWin(row(top))")
-    assert lesson.rulebook().wins == wins("Win(row, column), NoWin(row(top))", lesson)
-
-
-ALL = "Win(row, column, diagonal, length(4), same(any))"
-TALL = "Win(row, length(4), only(tall))"
-
-
-@pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize(
-    ("game", "first", "then", "rules"),
-    [
-        ("connect-four", ALL, "Negate(), Win(length(5))", "Win(line, length(5))"),
-        ("quarto", ALL, "Negate(), Win(same(color))", "Win(line, same(color))"),
-        ("quarto", ALL, "Negate(), Win(row, length(4), same(color))", "Win(row, same(color))"),
-        ("quarto", "Win(row, column)", "Win(same(fill))", "Win(row, column, same(fill))"),
-        ("gobblet", "Win(row, column)", "Win(length(3))", "Win(row, column, length(3))"),
-        ("gobblet", ALL, "Affirm(), Win(corners), Only()", "Win(line, corners)"),
-        ("gobblet", "Win(row), NoWin(same(height))", "Win(column)", "Win(row, column)"),
-        ("quarto", TALL, "Win(row, only(short))", "Win(row, only(short))"),
-        ("quarto", TALL, "Win(row, same(height))", "Win(row, same(height))"),
-        ("quarto", TALL, "Win(column)", "Win(row, column, only(tall))"),
-        ("quarto", "Win(row, same(fill))", "Lose(block)", "Win(row, same(fill)), Lose(block)"),
-        (
-            "gobblet",
-            "Win(line), Lose(line, length(3))",
-            "NoWin(diagonal)",
-            "Win(row, column), Lose(line, length(3))",
-        ),
-    ],
-)
-def test_a_reply_to_a_read_back_is_read_with_the_rules_so_far(agent, game, first, then, rules):
-    lesson = start(game, first, agent=agent)
-    put(lesson, "ReadBack()")
-    lesson.hear(then)
-    assert lesson.rulebook().wins == wins(rules, lesson)
-
-
-@pytest.mark.parametrize("agent", AGENTS)
 @pytest.mark.parametrize(
     ("game", "replies", "rules"),
     [
@@ -261,51 +167,15 @@ def test_no_part_of_what_is_said_is_lost(agent, game, replies, rules):
     assert lesson.rulebook().wins == wins(rules, lesson)
 
 
-@pytest.mark.parametrize("agent", AGENTS)
-def test_it_says_that_a_new_property_joins_the_old_one(agent):
-    lesson = start("quarto", "Win(row, length(4), same(height))", agent=agent)
-    put(lesson, "ReadBack()")
-    assert "I have kept height too" in lesson.hear("Negate(), Win(same(color))").text
-    assert lesson.rulebook().wins == wins("Win(row, same(color, height))", lesson)
+def test_a_question_names_the_value_where_only_one_counts():
+    lesson = start("quarto", "Win(row, length(4), only(dark))")
+    assert "are all dark." in put(lesson, "Confirm(board([a1,b1,c1,d1], [color]))").text
+    assert "Suppose that" not in put(lesson, "Confirm(board([a1,b1,c1,d1], [fill]))").text
 
 
-@pytest.mark.parametrize(
-    ("change", "rules"),
-    [
-        ("Win(column, length(5))", "Win(column, length(5))"),
-        ("Win(column, length(5), same(color))", "Win(column, length(5))"),
-        ("Win(row, column, length(4)), Win(column, length(5))", "Win(column, length(4))"),
-        (
-            "Win(column(a), length(5))",
-            "Win(column), NoWin(column(a), length(4)), Win(column(a), length(5))",
-        ),
-    ],
-)
-def test_a_longer_line_in_one_place_leaves_the_others_alone(change, rules):
-    lesson = start("connect-four", "Win(row, column, length(4))", f"Negate(), {change}")
-    assert lesson.rulebook().wins == wins(f"Win(row, length(4)), {rules}", lesson)
-
-
-def test_an_objection_that_changes_nothing_does_not_end_the_lesson():
-    lesson = start("gobblet", "Win(row, length(4), same(color))")
-    assert "any horizontal row" in lesson.turn.text
-    assert lesson.hear("Negate(), Win(row)").mrl == "RequestCorrection()"
-
-
-def test_an_amended_summary_is_read_back():
-    lesson = start("connect-four", "Win(row, column, length(4))")
-    assert "not four along the top row" in lesson.hear("Affirm(), NoWin(row(top))").text
-
-
-@pytest.mark.parametrize(
-    ("more", "cells", "is_queried"),
-    [("", "a1,a2,a3,a4", False), ("", "a1,b1,c1,d1", True), (", Win(column)", "a1,a2,a3,a4", True)],
-)
-def test_in_a_row_need_not_have_meant_every_direction(more, cells, is_queried):
-    lesson = start("gobblet", f"Win(line, length(4)){more}")
-    put(lesson, f"Confirm(board([{cells}], [color]))")
-    assert (lesson.hear("Negate()").meaning.act == "Conflict") is is_queried
-    assert knows(lesson, f"Win(cells({cells}))") is is_queried
+def test_the_first_question_is_rephrased_on_request():
+    lesson = Lesson("gobblet", nlu=Literal())
+    assert len({lesson.hear("/repeat").question for _ in range(4)}) > 1
 
 
 def test_this_after_a_no_is_the_demonstration():
@@ -379,25 +249,6 @@ def test_a_summary_that_is_too_long_comes_as_boards():
     assert sum(isinstance(remark, Panel) for remark in turn.remarks) >= 5
 
 
-def test_would_this_win_is_answered_and_teaches_nothing():
-    lesson = start("gobblet", "Win(row), Only()")
-    before = lesson.rulebook()
-    assert lesson.hear("Ask(span(a2,d2))").text.startswith("Yes: you told me")
-    assert lesson.hear("Ask(column(a))").text.startswith("Not by the rules")
-    assert lesson.rulebook() == before
-
-
-def test_why_quotes_the_reply_behind_the_last_verdict():
-    lesson = start("gobblet", "Win(row, column)")
-    lesson.correct("NoWin(column(c))", "never column c")
-    lesson.hear("Ask(column(c))")
-    assert "Because you said 'never column c', which rules" in lesson.hear("Why()").text
-    lesson.hear("Ask(row(2))")
-    assert "Because you said 'Win(row, column)'." in lesson.hear("Why()").text
-    lesson.hear("/help")
-    assert "you told me 7" in lesson.hear("Why()").text
-
-
 @pytest.mark.parametrize(
     ("change", "rules"),
     [
@@ -430,6 +281,7 @@ REPLIES = st.sampled_from(
         *("Win(row), Only()", "Lose(line, length(3))", "Win(only(light))", "Inform([90, col2])"),
         *("Win(same(color)), Only()", "Win(cells(a1))", "Win(centre)", "Show()", "Lose(this)"),
         *("Ask(this)", "Ask()", "Like()", "Ambiguous(row)", "/undo", "/why", "/rules", "/stop"),
+        *("Undo(), Win(column(b))", "Undo(), Win(length(3))", "NoWin(this, turned)"),
     ]
 ) | st.text(max_size=8)
 LESSONS = st.tuples(
