@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 Floats = NDArray[np.float64]
@@ -14,15 +14,19 @@ _LOWEST_THRESHOLD = 0.6
 _BINS = (0.0, 0.5, 0.7, 0.9, 0.97, 0.995, 1.0)
 
 
-def fit_temperature(scores: Floats, truth: NDArray[np.int64]) -> float:
-    """Temperature scaling (Guo et al., 2017) of (replies, acts) log probabilities."""
+def fit_pooling(scores: Floats, truth: NDArray[np.int64]) -> tuple[float, float]:
+    """The seq2seq's temperature (Guo et al., 2017) and the second opinion's weight.
 
-    def loss(temperature: float) -> float:
-        return float(
-            -log_softmax(scores / temperature, axis=1)[np.arange(len(truth)), truth].mean()
-        )
+    Args:
+        scores: (2, replies, acts), the log probabilities by each.
+    """
 
-    return float(minimize_scalar(loss, bounds=(0.5, 5), method="bounded").x)
+    def loss(weights: Floats) -> float:
+        pooled = log_softmax(np.tensordot(weights, scores, 1), axis=1)
+        return float(-pooled[np.arange(len(truth)), truth].mean())
+
+    first, second = minimize(loss, [1.0, 0.0], bounds=[(0.2, 2), (0, 1)]).x
+    return float(1 / first), float(second)
 
 
 def choose_threshold(confidence: Floats, right: Flags) -> float:

@@ -17,7 +17,7 @@ from nlu_nlg.understanding.dialects import TuteeDialect
 from nlu_nlg.understanding.interpreter import Guess, Interpreter
 from nlu_nlg.understanding.outside import Outside
 from nlu_nlg.understanding.statements import stated_wins, wins_in
-from nlu_nlg.understanding.training import hear
+from nlu_nlg.understanding.training import act_of, hear
 
 ANSWERS = ("Affirm", "Negate", "Unknown")
 REPLIES = (*ANSWERS, "Other")
@@ -106,8 +106,7 @@ class Evaluation:
     trained_on: Sequence[Row] = ()
 
     def _act(self, row: Row) -> str:
-        dialect = self.interpreter.dialect
-        return dialect.act(dialect.tokens(row.mrl, hear(row))[0])
+        return act_of(self.interpreter.dialect, row)
 
     @cached_property
     def _baseline(self) -> Callable[[Sequence[Row]], Sequence[str | None]]:

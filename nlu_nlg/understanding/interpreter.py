@@ -22,11 +22,15 @@ from nlu_nlg.seq2seq.source import Source
 from nlu_nlg.seq2seq.vocabulary import START
 from nlu_nlg.understanding.dialects import Dialect, Heard
 from nlu_nlg.understanding.respelling import Respeller
+from nlu_nlg.understanding.second_opinion import SecondOpinion
 
 BEAM_WIDTH = 5
 MAX_READINGS = 3
 _WORTH_MENTIONING = 0.02
 _BATCH_TOKENS = 1500
+
+# The places of a batch's replies, their guides, their encoding and their `act_scores`.
+_Encoded = tuple[list[int], list[Guide], Memory, NDArray[np.float64]]
 
 
 class Guess(NamedTuple):
@@ -66,6 +70,7 @@ class Interpreter:
         words: How often each word occurs in the training text, for mending typos.
         temperature: Softens the acts' probabilities; fitted on the dev split.
         ask_below: The confidence under which the chat should ask instead of acting.
+        second_opinion: Has a say in the acts' probabilities.
     """
 
     def __init__(
@@ -75,11 +80,13 @@ class Interpreter:
         words: Mapping[str, int] | None = None,
         temperature: float = 1.0,
         ask_below: float = 0.8,
+        second_opinion: SecondOpinion | None = None,
     ) -> None:
         self.model = model
         self.dialect = dialect
         self.temperature = temperature
         self.ask_below = ask_below
+        self.second_opinion = second_opinion or SecondOpinion()
         self._running = threading.Lock()
         self.respell = Respeller(words or {}, model.read.knows)
         openers = dialect.guide(model.vocabulary, model.read("")).allowed()
@@ -109,19 +116,24 @@ class Interpreter:
 
     @torch.inference_mode()
     def act_scores(self, replies: Sequence[Heard]) -> NDArray[np.float64]:
-        """(replies, acts): each act's log probability, before the temperature."""
-        scores = np.zeros((len(replies), len(self.acts)))
-        for batch, guides, memory in self._encoded(replies):
-            scores[batch] = self._act_scores(guides, memory)
+        """(2, replies, acts): log probabilities by the seq2seq and by the second opinion."""
+        scores = np.zeros((2, len(replies), len(self.acts)))
+        for batch, _, _, opinions in self._encoded(replies):
+            scores[:, batch] = opinions
         return scores
+
+    def chances(self, scores: NDArray[np.float64]) -> NDArray[np.float64]:
+        """(replies, acts): the calibrated probabilities that `act_scores` come to."""
+        pooled = scores[0] / self.temperature + scores[1] * self.second_opinion.weight
+        chances: NDArray[np.float64] = softmax(pooled, axis=1)
+        return chances
 
     @torch.inference_mode()
     def guess(self, replies: Sequence[Heard], count: int = 1) -> list[list[Guess]]:
         """Up to `count` guesses for each reply, and at least one."""
         guesses: list[list[Guess]] = [[] for _ in replies]
-        for batch, guides, memory in self._encoded(replies):
-            scores = self._act_scores(guides, memory)
-            chances = softmax(scores / self.temperature, axis=1)
+        for batch, guides, memory, scores in self._encoded(replies):
+            chances = self.chances(scores)
             wanted = [
                 (row, act)
                 for row, chance in enumerate(chances)
@@ -140,17 +152,19 @@ class Interpreter:
                 # A search that never ends leaves just the act.
                 found = found or [Hypothesis((int(self._openers[act].argmax()),), -np.inf)]
                 mrl, chance = self._likeliest(found, replies[batch[row]])
-                detail = min(1.0, chance / np.exp(scores[row, act]))
+                detail = min(1.0, chance / np.exp(scores[0, row, act]))
                 guess = Guess(self.acts[act], mrl, float(chances[row, act]), float(detail))
                 guesses[batch[row]].append(guess)
         return guesses
 
-    def _encoded(self, replies: Sequence[Heard]) -> Iterator[tuple[list[int], list[Guide], Memory]]:
+    def _encoded(self, replies: Sequence[Heard]) -> Iterator[_Encoded]:
         sources = [self.source(heard) for heard in replies]
         for batch in by_length([source.cost for source in sources], _BATCH_TOKENS):
             vocabulary = self.model.vocabulary
             guides = [self.dialect.guide(vocabulary, sources[i]) for i in batch]
-            yield batch, guides, self.model.encode([sources[i] for i in batch])
+            memory = self.model.encode([sources[i] for i in batch])
+            second = [self.second_opinion.scores(sources[i], self.acts) for i in batch]
+            yield batch, guides, memory, np.stack([self._act_scores(guides, memory), second])
 
     def _act_scores(self, guides: Sequence[Guide], memory: Memory) -> NDArray[np.float64]:
         focus = torch.tensor([[guide.focus] for guide in guides], device=self.model.device)

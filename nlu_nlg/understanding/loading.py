@@ -37,11 +37,13 @@ def model_folder(name_or_folder: str) -> Path:
 def save(interpreter: "Interpreter", folder: Path) -> None:
     from nlu_nlg.seq2seq.storage import save_model
 
+    second = interpreter.second_opinion
     details = {
         "dialect": interpreter.dialect.name,
         "words": interpreter.respell.counts,
         "temperature": interpreter.temperature,
         "ask_below": interpreter.ask_below,
+        "second_opinion": {"counts": second.counts, "weight": second.weight},
     }
     save_model(interpreter.model, folder, TASK, details)
 
@@ -51,11 +53,13 @@ def restore(folder: Path) -> "Interpreter":
     from nlu_nlg.seq2seq.storage import load_model
     from nlu_nlg.understanding.dialects import dialect_named
     from nlu_nlg.understanding.interpreter import Interpreter
+    from nlu_nlg.understanding.second_opinion import SecondOpinion
 
     model, details = load_model(folder, TASK)
     dialect = dialect_named(details["dialect"])
+    second = SecondOpinion(**details.get("second_opinion", {}))
     return Interpreter(
-        model, dialect, details["words"], details["temperature"], details["ask_below"]
+        model, dialect, details["words"], details["temperature"], details["ask_below"], second
     )
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from scipy.special import softmax
 
 from games.errors import InputError
 from nlu_nlg.corpus import Row, fingerprint, is_our_mrl, load_corpus, own_dev_rows, split_by_author
@@ -20,7 +19,7 @@ from nlu_nlg.seq2seq.storage import CHECKPOINT_FILE, refuse_to_overwrite
 from nlu_nlg.seq2seq.training import Progress, Trainer, likelihood
 from nlu_nlg.seq2seq.vocabulary import Vocabulary
 from nlu_nlg.understanding import loading
-from nlu_nlg.understanding.calibration import choose_threshold, fit_temperature
+from nlu_nlg.understanding.calibration import choose_threshold, fit_pooling
 from nlu_nlg.understanding.curriculum import Curriculum
 from nlu_nlg.understanding.dialects import Dialect, Heard, SlotDialect, TuteeDialect
 from nlu_nlg.understanding.interpreter import Interpreter
@@ -78,6 +77,10 @@ def hear(row: Row) -> Heard:
 
 def examples_of(interpreter: Interpreter, rows: Sequence[Row]) -> list[Example]:
     return [interpreter.example(hear(r), r.mrl, bool(r.fields.get("act_only"))) for r in rows]
+
+
+def act_of(dialect: Dialect, row: Row) -> str:
+    return dialect.act(dialect.tokens(row.mrl, hear(row))[0])
 
 
 def _is_reply(row: Row) -> bool:
@@ -171,7 +174,7 @@ def _new_interpreter(plan: Plan, material: Material) -> Interpreter:
     model = Seq2Seq(old.model.architecture, vocabulary, plan.seed)
     model.adopt(old.model.weights())
     words = Counter(old.respell.counts) + Counter(material.words)
-    return Interpreter(model, dialect, words, old.temperature, old.ask_below)
+    return Interpreter(model, dialect, words, old.temperature, old.ask_below, old.second_opinion)
 
 
 def _schedule(plan: Plan) -> Schedule:
@@ -203,21 +206,26 @@ def _warm_up(model: Seq2Seq, plan: Plan, material: Material, rows: Rows) -> Prog
     return progress
 
 
+def count_ngrams(interpreter: Interpreter, rows: Sequence[Row]) -> None:
+    """Teach the second opinion these rows."""
+    interpreter.second_opinion = interpreter.second_opinion.having_seen(
+        (interpreter.source(hear(row)), act_of(interpreter.dialect, row)) for row in rows
+    )
+
+
 def calibrate(interpreter: Interpreter, dev: Sequence[Row]) -> None:
-    """Set the temperature and the threshold for asking from held-out rows."""
+    """Set the acts' probabilities and the threshold for asking from held-out rows."""
     dialect = interpreter.dialect
     if isinstance(dialect, TuteeDialect):
         # Their act is seldom in doubt, so they would hide how often an ordinary reply is queried.
         dev = [row for row in dev if not stated_wins(row)]
-    replies = [hear(row) for row in dev]
-    acts = [dialect.act(dialect.tokens(r.mrl, h)[0]) for r, h in zip(dev, replies, strict=True)]
-    known = [n for n, act in enumerate(acts) if act in interpreter.acts]
+    known = [(hear(row), act) for row in dev if (act := act_of(dialect, row)) in interpreter.acts]
     if not known:
         return
-    truth = np.array([interpreter.acts.index(acts[n]) for n in known])
-    scores = interpreter.act_scores([replies[n] for n in known])
-    interpreter.temperature = fit_temperature(scores, truth)
-    chances = softmax(scores / interpreter.temperature, axis=1)
+    truth = np.array([interpreter.acts.index(act) for _, act in known])
+    scores = interpreter.act_scores([heard for heard, _ in known])
+    interpreter.temperature, interpreter.second_opinion.weight = fit_pooling(scores, truth)
+    chances = interpreter.chances(scores)
     interpreter.ask_below = choose_threshold(chances.max(1), chances.argmax(1) == truth)
 
 
@@ -243,6 +251,9 @@ def train(plan: Plan, notify: Callable[[str], None] = lambda _: None) -> Progres
         lambda scored: likelihood(scored, dev),
         plan.minutes,
     )
+    # The recurrent model is the paper's, and stays as the paper has it.
+    if model.architecture.pretrained:
+        count_ngrams(interpreter, material.epoch(0))
     # A few hundred rows set the threshold too roughly to overrule the one that it started with.
     floor = interpreter.ask_below if plan.start_from else 0.0
     calibrate(interpreter, material.dev)

@@ -3,10 +3,11 @@ from random import Random
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 
 from games.errors import InputError
 from nlu_nlg.corpus import Row
-from nlu_nlg.understanding.calibration import choose_threshold, fit_temperature
+from nlu_nlg.understanding.calibration import choose_threshold, fit_pooling
 from nlu_nlg.understanding.curriculum import Curriculum, written
 from nlu_nlg.understanding.outside import Outside
 from nlu_nlg.understanding.respelling import Respeller
@@ -69,11 +70,14 @@ def test_outside_intents_keep_their_meaning(tmp_path):
     assert Outside(tmp_path).circa("train") == []
 
 
-def test_the_temperature_undoes_overconfidence():
+@pytest.mark.parametrize("weight", [0, 0.5])
+def test_pooling_undoes_overconfidence_and_finds_what_a_second_opinion_is_worth(weight):
     rng = np.random.default_rng(0)
-    chances = rng.dirichlet([0.5] * 3, size=4000)
+    first, second = np.log(rng.dirichlet([0.5] * 3, size=(2, 4000)))
+    chances = softmax(first + weight * second, axis=1)
     truth = (chances.cumsum(1) < rng.random((4000, 1))).sum(1)
-    assert fit_temperature(2 * np.log(chances), truth) == pytest.approx(2, abs=0.15)
+    fitted = fit_pooling(np.stack([2 * first, second]), truth)
+    assert fitted == pytest.approx((2, weight), rel=0.1, abs=0.05)
 
 
 def test_the_threshold_stops_errors_unless_that_means_asking_too_often():
