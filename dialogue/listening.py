@@ -28,6 +28,10 @@ _YES_OR_NO = (Signal.AFFIRM, Signal.NEGATE)
 _HARMLESS = {"Other", "Help", "Repeat", "ShowRules", "Why", "Moves", "Start", "Ask"}
 
 
+def _is_harmless(meaning: Meaning) -> bool:
+    return meaning.act in _HARMLESS and not meaning.statements
+
+
 @dataclass
 class Response:
     """What the agent does next.
@@ -131,7 +135,7 @@ class Listener:
             self._say("I didn't follow the rest of that, so tell me again if it was a rule.")
             reading, garbled = reading._replace(meaning=Meaning(meaning.acts[:1])), False
         unsure = reading.confidence < ask_below or garbled
-        if meaning.first(Ambiguous) or (unsure and meaning.act not in _HARMLESS):
+        if meaning.first(Ambiguous) or (unsure and not _is_harmless(meaning)):
             guess = amendments.disambiguated(reading.meaning)
             self._hold(Clarify(guess), Reading(guess, 1.0))
         elif unsure:
@@ -143,7 +147,7 @@ class Listener:
         """Take the answer to a follow-up. Anything else is a fresh reply to the open question."""
         meaning, first = reading.meaning, reading.meaning.acts[0]
         whole = held.reading._replace(meaning=Meaning(held.reading.meaning.acts + meaning.acts[1:]))
-        if meaning.act in _HARMLESS:
+        if _is_harmless(meaning):
             self._act_on(reading._replace(meaning=Meaning.of(first)), held=held)
             self._hold(held.follow_up, held.reading)
         elif first is Signal.UNDO and (fix := meaning.every(Claim)):
@@ -191,8 +195,11 @@ class Listener:
             self._hold(Signal.WHERE, reading)
         except InputError as error:
             self._say(str(error))
+        # Both would ask for a win, which this message has just given.
+        needless = (Signal.MOVES, Signal.START) if meaning.statements else ()
         for act in meaning.acts:
-            self._serve(act, held)
+            if act not in needless:
+                self._serve(act, held)
 
     def _undo(self) -> None:
         self._say(phrases.UNDONE if self.notebook.steps else phrases.NOTHING_TO_UNDO)

@@ -121,12 +121,20 @@ class Notebook:
     def last_message(self) -> tuple[Meaning, bool]:
         """What "sorry, I meant…" would mend, and whether the last step was learned from it."""
         for at, entry in reversed(list(enumerate(self.entries))):
-            if entry.speaker == "teacher" and (entry.taken or entry.mrl not in _IN_PASSING):
+            if entry.speaker == "teacher" and not self._is_in_passing(at):
                 said = parse(entry.mrl)
                 if entry.taken and Signal.LIKE not in said:
                     said = parse(entry.taken)
                 return said, bool(self.steps) and self.steps[-1].entry == at
         return Meaning.of(Signal.OTHER), False
+
+    def _is_in_passing(self, at: int) -> bool:
+        """Whether a reply left the one before it as the last: a request, or a queried mend."""
+        entry = self.entries[at]
+        said = parse(entry.mrl)
+        is_mend = Signal.UNDO in said and bool(said.statements)
+        declines = said.acts == (Signal.NEGATE,) and is_follow_up(parse(self.entries[at - 1].mrl))
+        return not entry.taken and (entry.mrl in _IN_PASSING or is_mend or declines)
 
     def read(self, meaning: Meaning, weight: float = 1.0, aside: bool = False) -> Observation:
         return self.manager.read(None if aside else self.question, meaning, weight)

@@ -185,6 +185,26 @@ def test_mending_a_message_that_taught_nothing_undoes_nothing(slip):
     assert knows(lesson, "Win(row(1), cells(a1,b2,c4))")
 
 
+@pytest.mark.parametrize("after", [["Affirm()"], ["Negate()", "Undo(), Win(row(1))"]])
+def test_a_mend_that_was_queried_still_mends_the_message_before_it(after):
+    lesson = start("quarto", "Win(row(2), all(tall))", "?Undo(), Win(row(1))", *after)
+    assert [str(step.meaning) for step in lesson.notebook.steps] == ["Win(row(1), all(tall))"]
+
+
+@pytest.mark.parametrize("first", ["Moves()", "Why()", "ShowRules()"])
+def test_a_rule_after_a_remark_is_queried_and_not_dropped(first):
+    lesson = start("gobblet", f"?{first}, Win(corners)")
+    assert rejects(lesson, "Win(corners)")
+    lesson.hear("Affirm()")
+    assert knows(lesson, "Win(corners)")
+    assert knows(start("gobblet", "?Win(row(1))", f"{first}, Win(corners)"), "Win(corners)")
+
+
+def test_a_rule_told_with_the_moves_is_not_asked_for_again():
+    assert "tell me how to win" not in start("gobblet", "Moves(), Win(row)").turn.text
+    assert "tell me how to win" in start("gobblet", "Moves()").turn.text
+
+
 def test_a_mended_question_is_still_a_question():
     lesson = start("gobblet", "Win(row), Only()", "Ask(column(a))")
     assert lesson.hear("Undo(), Win(row(2))").text.startswith("Yes")
