@@ -5,7 +5,7 @@ from random import Random
 
 from nlu_nlg.corpus import Row
 from nlu_nlg.mrl import Meaning
-from nlu_nlg.understanding.synthetic import answers, demonstrations, listings, stances
+from nlu_nlg.understanding.synthetic import answers, demonstrations, listings, remarks, stances
 from nlu_nlg.understanding.synthetic.phrases import Phrases, polished
 
 Shares = Mapping[Callable[[Phrases], demonstrations.Exchange], float]
@@ -40,6 +40,11 @@ JUDGEMENTS: Shares = {
     stances.idiom: 10,
     stances.request: 13,
     stances.noise: 2,
+    remarks.mend: 5,
+    remarks.before_a_rule: 2,
+    remarks.answer_and_quiz: 1,
+    remarks.move_in_words: 3,
+    remarks.unturned: 1,
 }
 
 

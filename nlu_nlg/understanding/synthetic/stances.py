@@ -30,7 +30,7 @@ def _question(phrases: Phrases, topic: str, side: str) -> tuple[str, Given]:
     return phrases.say(f"<back><{topic}_asks_{side}>", given), given
 
 
-def _any_question(phrases: Phrases) -> str:
+def any_question(phrases: Phrases) -> str:
     return _question(phrases, phrases.rng.choice(_TOPICS), phrases.say("[pro|pro|con]"))[0]
 
 
@@ -56,7 +56,7 @@ def stance(phrases: Phrases) -> Exchange:
 def idiom(phrases: Phrases) -> Exchange:
     name = phrases.weighted(dict(zip(_PLAIN, (3, 3, 2), strict=True)))
     text = _dressed(phrases, phrases.say(f"<{name}>"), _PLAIN[name])
-    return _any_question(phrases), text, [_PLAIN[name]]
+    return any_question(phrases), text, [_PLAIN[name]]
 
 
 def request(phrases: Phrases) -> Exchange:
@@ -65,9 +65,9 @@ def request(phrases: Phrases) -> Exchange:
     if signal is not Signal.MOVES and phrases.chance(0.15):
         word, answer = phrases.rng.choice([("yes", Signal.AFFIRM), ("no", Signal.NEGATE)])
         text = phrases.say(f"<{word}>[.|.|,|. Also,|. Now] ") + text
-        return _any_question(phrases), text, [answer, signal]
+        return any_question(phrases), text, [answer, signal]
     question = phrases.say("[<ask_win>|<ask_where>|Your move.]")
-    return _any_question(phrases) if phrases.chance(0.6) else question, text, [signal]
+    return any_question(phrases) if phrases.chance(0.6) else question, text, [signal]
 
 
 def noise(phrases: Phrases) -> Exchange:
@@ -79,4 +79,4 @@ def noise(phrases: Phrases) -> Exchange:
     )
     number = str(rng.choice([rng.randint(9, 99), rng.randint(100, 10 ** rng.randint(3, 7))]))
     text = rng.choice([mashed, mashed, keys[: rng.randint(4, 7)], number, number])
-    return _any_question(phrases), text, [Signal.OTHER]
+    return any_question(phrases), text, [Signal.OTHER]
