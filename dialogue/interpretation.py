@@ -235,7 +235,7 @@ def _review(
     differences = missing | wrong
     if differences or Signal.NEGATE in meaning:
         return Reviewed(read, False, differences.pop() if len(differences) == 1 else None)
-    if (Signal.AFFIRM in meaning or meaning.acts == (Signal.ONLY,)) and not meaning.first(Claim):
+    if (Signal.AFFIRM in meaning or meaning.acts == (Signal.ONLY,)) and not meaning.statements:
         return Reviewed(read, True)
     return None
 

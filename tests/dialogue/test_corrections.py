@@ -205,6 +205,21 @@ def test_a_rule_told_with_the_moves_is_not_asked_for_again():
     assert "tell me how to win" in start("gobblet", "Moves()").turn.text
 
 
+@pytest.mark.parametrize("asked", ["ReadBack", "Confirm(translate(row2))", "Confirm(color)"])
+@pytest.mark.parametrize("answer", ["Affirm()", "Negate()"])
+def test_an_answer_counts_the_same_with_a_question_after_it(asked, answer):
+    def learned(reply):
+        is_review = asked == "ReadBack"
+        lesson = start("quarto", "Win(row, same(color)), Only()" if is_review else "Win(row(1))")
+        if not is_review:
+            put(lesson, asked)
+        lesson.hear(reply)
+        return [step.observation.facts for step in lesson.notebook.steps]
+
+    assert len(learned(answer)) == 2
+    assert learned(f"{answer}, Ask(column(b))") == learned(answer)
+
+
 def test_a_mended_question_is_still_a_question():
     lesson = start("gobblet", "Win(row), Only()", "Ask(column(a))")
     assert lesson.hear("Undo(), Win(row(2))").text.startswith("Yes")
