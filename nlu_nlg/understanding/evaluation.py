@@ -17,7 +17,7 @@ from nlu_nlg.understanding.dialects import TuteeDialect
 from nlu_nlg.understanding.interpreter import Guess, Interpreter
 from nlu_nlg.understanding.outside import Outside
 from nlu_nlg.understanding.statements import stated_wins, wins_in
-from nlu_nlg.understanding.training import act_of, hear
+from nlu_nlg.understanding.training import hear, heard_with_act
 
 ANSWERS = ("Affirm", "Negate", "Unknown")
 REPLIES = (*ANSWERS, "Other")
@@ -106,7 +106,7 @@ class Evaluation:
     trained_on: Sequence[Row] = ()
 
     def _act(self, row: Row) -> str:
-        return act_of(self.interpreter.dialect, row)
+        return heard_with_act(self.interpreter.dialect, row)[1]
 
     @cached_property
     def _baseline(self) -> Callable[[Sequence[Row]], Sequence[str | None]]:

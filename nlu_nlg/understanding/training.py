@@ -79,8 +79,9 @@ def examples_of(interpreter: Interpreter, rows: Sequence[Row]) -> list[Example]:
     return [interpreter.example(hear(r), r.mrl, bool(r.fields.get("act_only"))) for r in rows]
 
 
-def act_of(dialect: Dialect, row: Row) -> str:
-    return dialect.act(dialect.tokens(row.mrl, hear(row))[0])
+def heard_with_act(dialect: Dialect, row: Row) -> tuple[Heard, str]:
+    heard = hear(row)
+    return heard, dialect.act(dialect.tokens(row.mrl, heard)[0])
 
 
 def _is_reply(row: Row) -> bool:
@@ -208,8 +209,9 @@ def _warm_up(model: Seq2Seq, plan: Plan, material: Material, rows: Rows) -> Prog
 
 def count_ngrams(interpreter: Interpreter, rows: Sequence[Row]) -> None:
     """Teach the second opinion these rows."""
+    replies = (heard_with_act(interpreter.dialect, row) for row in rows)
     interpreter.second_opinion = interpreter.second_opinion.having_seen(
-        (interpreter.source(hear(row)), act_of(interpreter.dialect, row)) for row in rows
+        (interpreter.source(heard), act) for heard, act in replies
     )
 
 
@@ -219,7 +221,8 @@ def calibrate(interpreter: Interpreter, dev: Sequence[Row]) -> None:
     if isinstance(dialect, TuteeDialect):
         # Their act is seldom in doubt, so they would hide how often an ordinary reply is queried.
         dev = [row for row in dev if not stated_wins(row)]
-    known = [(hear(row), act) for row in dev if (act := act_of(dialect, row)) in interpreter.acts]
+    replies = (heard_with_act(dialect, row) for row in dev)
+    known = [(heard, act) for heard, act in replies if act in interpreter.acts]
     if not known:
         return
     truth = np.array([interpreter.acts.index(act) for _, act in known])
